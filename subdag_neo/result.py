@@ -1,0 +1,84 @@
+"""A page: headings that form a sub-DAG, with each article under one of them."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from subdag_loaders.site import Site
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An article on the page."""
+
+    title: str
+    weight: float  # its share of the page's weight
+    path: list[str] = field(default_factory=list)  # from one of its own categories up to its heading
+    probability: float | None = None  # P(heading | article)
+    next_best: str | None = None  # the category of the next best heading
+    views: float | None = None  # its raw weight
+    name: str | None = None  # shown in place of the title
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A chosen category."""
+
+    category: str
+    label: str
+    marginal: float
+    parents: list[str]  # chosen categories, transitively reduced; an outline nests it under the first
+    articles: list[Entry]  # those directly under it; may be empty
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """An input that is not on the page."""
+
+    title: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """Lists are in reading order, and a heading comes after its first parent."""
+
+    page: str
+    headings: list[Heading]
+    other: list[Entry]  # under no heading
+    skipped: list[Skipped] = field(default_factory=list)
+    marginals: dict[str, float] = field(default_factory=dict)  # the chosen and the 2,000 highest
+    options: dict[str, Any] = field(default_factory=dict)
+    fit: dict[str, Any] = field(default_factory=dict)  # the estimator's report on itself
+    names: dict[str, str] = field(default_factory=dict)  # display names of categories in paths, if any
+    site: Site | None = None  # None for a user's own data
+    primary: str | None = None  # the wiki's primary topic; it is also one of the entries
+    see_also: list[str] = field(default_factory=list)  # other disambiguation pages
+    partial_matches: list[str] = field(default_factory=list)  # set aside by a strict match, for review
+    left_out: int = 0  # matches beyond `max_articles`
+    predicted: bool = False  # the first step of each path is a classifier's guess
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for heading in self.headings for entry in heading.articles] + self.other
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `--format json` prints it."""
+        return vars(self) | {
+            "headings": [vars(h) | {"articles": [{**vars(e)} for e in h.articles]} for h in self.headings],
+            "other": [{**vars(entry)} for entry in self.other],
+            "skipped": [{**vars(skipped)} for skipped in self.skipped],
+            "site": self.site and {**vars(self.site)},
+        }
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        parts = {
+            "headings": [
+                Heading(**h | {"articles": [Entry(**e) for e in h["articles"]]}) for h in data["headings"]
+            ],
+            "other": [Entry(**entry) for entry in data["other"]],
+            "skipped": [Skipped(**skipped) for skipped in data["skipped"]],
+            "site": data["site"] and Site(**data["site"]),
+        }
+        return cls(**data | parts)
