@@ -1,39 +1,35 @@
 """The settings of one inference. The command line makes its options from these fields."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Literal
 
-T = TypeVar("T")
-
-
-def _option(default: T, group: str, text: str, **extra: Any) -> T:
-    return field(default=default, metadata={"group": group, "help": text, **extra})
+from subdag_loaders.settings import option
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """How a page is made. A result records these."""
 
-    estimator: Literal["em", "gibbs", "equal"] = _option("em", "Method", "How marginals are estimated.")
-    select: Literal["auto", "paper", "kdag"] = _option("auto", "Method", "How headings are chosen.")
-    k: int | None = _option(None, "Method", "Number of headings; chosen for you if not given.", min=1)
-    unweighted: bool = _option(False, "Method", "Give every article the same weight.")
-    embed: bool = _option(False, "Method", "Compare articles by sentence embeddings (the text extra).")
-    seed: int = _option(0, "Method", "Seed of the sampler.", min=0)
+    estimator: Literal["em", "gibbs", "equal"] = option("em", "Method", "How marginals are estimated.")
+    select: Literal["auto", "paper", "kdag"] = option("auto", "Method", "How headings are chosen.")
+    k: int | None = option(None, "Method", "Number of headings; chosen for you if not given.", min=1)
+    unweighted: bool = option(False, "Method", "Give every article the same weight.")
+    embed: bool = option(False, "Method", "Compare articles by sentence embeddings (the text extra).")
+    seed: int = option(0, "Method", "Seed of the sampler.", min=0)
 
-    match: Literal["wide", "strict"] | None = _option(
+    match: Literal["wide", "strict"] | None = option(
         None, "Candidates", "Titles that hold the keyword (wide), or only its meanings (strict)."
     )
-    max_articles: int = _option(200, "Candidates", "Most matches to keep, the best first.", min=1)
-    min_views: float = _option(0.0, "Candidates", "Leave out matches with fewer views.", min=0)
-    drop_least_viewed: float = _option(
+    max_articles: int = option(200, "Candidates", "Most matches to keep, the best first.", min=1)
+    min_views: float = option(0.0, "Candidates", "Leave out matches with fewer views.", min=0)
+    drop_least_viewed: float = option(
         0.0, "Candidates", "Share of the matches to leave out; the paper uses 0.3.", min=0, max=1
     )
 
-    exclude: tuple[str, ...] = _option(
+    exclude: tuple[str, ...] = option(
         (), "Steering", "Never a heading: a name, or a pattern with * and ?.", metavar="CATEGORY"
     )
-    pin: tuple[str, ...] = _option((), "Steering", "Always a heading.", metavar="CATEGORY")
-    move: tuple[str, ...] = _option((), "Steering", "Put an article under a heading.", metavar="TITLE=HEADING")
-    root: str | None = _option(None, "Steering", "Take headings only from below this.", metavar="CATEGORY")
-    max_depth: int | None = _option(None, "Steering", "Most levels of headings.", min=1)
+    pin: tuple[str, ...] = option((), "Steering", "Always a heading.", metavar="CATEGORY")
+    move: tuple[str, ...] = option((), "Steering", "Put an article under a heading.", metavar="TITLE=HEADING")
+    root: str | None = option(None, "Steering", "Take headings only from below this.", metavar="CATEGORY")
+    max_depth: int | None = option(None, "Steering", "Most levels of headings.", min=1)
