@@ -1,0 +1,116 @@
+"""A result as nested sections with their sums: what the formats for people have in common."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from math import fsum
+
+from subdag_neo.render.text import counted
+from subdag_neo.result import Entry, Heading, Result
+
+
+@dataclass(eq=False)
+class Section:
+    """A heading's place in the outline. The sums include its subsections."""
+
+    label: str
+    entries: list[Entry]
+    heading: Heading | None = None  # None for the entries that are under no heading
+    parent: "Section | None" = None
+    children: list["Section"] = field(default_factory=list)
+    depth: int = 0
+    count: int = 0
+    share: float = 0.0
+    total: float = 0.0  # of the raw weights
+
+
+class Outline:
+    """Each heading is nested under its first parent only, so the top sections add up to the whole."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.noun = "document" if result.predicted else "article" if result.site else "item"
+        self.top: list[Section] = []
+        self._by_category: dict[str, Section] = {}
+        for heading in result.headings:
+            self._add(heading)
+        if result.other:
+            self.top.append(Section("Other uses" if self.noun == "article" else "Other", result.other))
+        self.sections = self._in_reading_order()
+        for section in reversed(self.sections):
+            _add_up(section)
+
+        entries = result.entries
+        weights = [entry.views for entry in entries if entry.views is not None]
+        # Page views only set the order, but a user's own weights are figures that they want summed.
+        self.has_totals = self.noun == "item" and any(weight != 1 for weight in weights)
+        self._amount_format = _amount_format(weights)
+        self._namesakes = Counter(entry.name or entry.title for entry in entries)
+
+    def name(self, entry: Entry) -> str:
+        """The display name, with the id where the name alone would not tell two entries apart."""
+        if not entry.name or entry.name == entry.title:
+            return entry.title
+        return entry.name if self._namesakes[entry.name] == 1 else f"{entry.name} [{entry.title}]"
+
+    def category_name(self, category: str) -> str:
+        return self.result.names.get(category, category)
+
+    def label(self, category: str) -> str:
+        """What the page calls a category, whether or not it is a heading."""
+        section = self._by_category.get(category)
+        return section.label if section else self.category_name(category)
+
+    def further_parents(self, section: Section) -> list[str]:
+        return [self.label(parent) for parent in section.heading.parents[1:]] if section.heading else []
+
+    def amount(self, weight: float) -> str:
+        return format(weight, self._amount_format)
+
+    def summary(self) -> str:
+        """Such as "25 articles under 7 headings"."""
+        text = counted(sum(section.count for section in self.top), self.noun)
+        if self.result.headings:
+            text += f" under {counted(len(self.result.headings), 'heading')}"
+        if self.has_totals:
+            text += f", {self.amount(fsum(section.total for section in self.top))} in total"
+        return text
+
+    def notes(self) -> list[str]:
+        """What a reader must know so as not to misread the page."""
+        notes = []
+        if self.result.predicted:
+            notes.append("Each document's link to its first category is predicted from its text.")
+        if self.result.left_out:
+            matches = counted(self.result.left_out, "further match", "further matches")
+            notes.append(f"{matches} left out; raise --max-articles to see more.")
+        return notes
+
+    def _add(self, heading: Heading) -> None:
+        section = self._by_category[heading.category] = Section(heading.label, heading.articles, heading)
+        if heading.parents:
+            section.parent = self._by_category[heading.parents[0]]
+            section.depth = section.parent.depth + 1
+        (section.parent.children if section.parent else self.top).append(section)
+
+    def _in_reading_order(self) -> list[Section]:
+        ordered, waiting = [], self.top[::-1]
+        while waiting:
+            ordered.append(waiting.pop())
+            waiting += reversed(ordered[-1].children)
+        return ordered
+
+
+def _add_up(section: Section) -> None:
+    entries, children = section.entries, section.children
+    section.count = len(entries) + sum(child.count for child in children)
+    section.share = fsum([entry.weight for entry in entries] + [child.share for child in children])
+    section.total = fsum([entry.views or 0 for entry in entries] + [child.total for child in children])
+
+
+def _amount_format(weights: list[float]) -> str:
+    """Whole numbers and prices keep every digit; other weights show six."""
+    if all(weight == round(weight) for weight in weights):
+        return ",.0f"
+    if all(weight == round(weight, 2) for weight in weights) or max(weights) >= 1000:
+        return ",.2f"
+    return ",.6g"
