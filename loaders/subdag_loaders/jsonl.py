@@ -1,0 +1,27 @@
+"""JSON Lines: one object on each line."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from subdag_loaders.errors import InputError
+from subdag_loaders.text_files import read_lines, source_name
+
+
+def read_jsonl(path: Path | str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Stream each object with its line number. The file may be compressed, or `-` for standard input."""
+    for number, line in read_lines(path):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise _not_an_object(path, number, f"not valid JSON ({getattr(error, 'msg', error)})") from error
+        if not isinstance(record, dict):
+            raise _not_an_object(path, number, "not a JSON object")
+        yield number, record
+
+
+def _not_an_object(path: Path | str, line: int, cause: str) -> InputError:
+    return InputError(f"{source_name(path)}, line {line}: {cause}. Write one whole {{...}} on each line.")

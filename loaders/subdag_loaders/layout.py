@@ -1,0 +1,31 @@
+"""Which columns of a user's tables hold what. The command line makes its options from these fields."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from subdag_loaders.settings import option
+
+DecimalMark = Literal["point", "comma"]
+
+
+def _column(text: str) -> str | None:
+    return option(None, "Tables", text, metavar="HEADER")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Headers to read, where the usual ones are absent or ambiguous. Their case does not matter."""
+
+    item_column: str | None = _column("What identifies an item, such as its SKU or title.")
+    item_name_column: str | None = _column("The name to show for an item.")
+    weight_column: str | None = _column("An item's weight, such as its revenue.")
+    category_column: str | None = _column("An item's category: a name, an id or a path.")
+    level_column: tuple[str, ...] = option(
+        (), "Tables", "A level of the taxonomy; give one for each, the top first.", metavar="HEADER"
+    )
+    id_column: str | None = _column("A category's id, in a table of ids and parents.")
+    parent_column: str | None = _column("The id of its parent.")
+    name_column: str | None = _column("The name to show for it.")
+    path_separator: str = option(">", "Tables", "What divides the steps of a path.", metavar="TEXT")
+    sheet: tuple[str, ...] = option((), "Tables", "Read only this sheet of a workbook.", metavar="NAME")
+    decimal: DecimalMark | None = option(None, "Tables", "The decimal mark, where weights leave it open.")
