@@ -1,0 +1,1 @@
+"""What is done to a graph once, at load time: maintenance categories, cycles, specificity."""
