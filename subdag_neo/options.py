@@ -33,3 +33,6 @@ class Options:
     move: tuple[str, ...] = option((), "Steering", "Put an article under a heading.", metavar="TITLE=HEADING")
     root: str | None = option(None, "Steering", "Take headings only from below this.", metavar="CATEGORY")
     max_depth: int | None = option(None, "Steering", "Most levels of headings.", min=1)
+
+    tolerance: float = option(1e-9, "Estimators", "EM stops when the log-likelihood gains no more.", min=0)
+    max_iterations: int = option(100, "Estimators", "Most updates of EM.", min=1)

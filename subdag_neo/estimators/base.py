@@ -1,0 +1,87 @@
+"""What the estimators share. They know only a `Dag` and its articles' weights."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from subdag_loaders.errors import UsageError
+from subdag_loaders.kernels import kernel
+
+from subdag_neo.ancestry import Mask, Rows, article_nodes, flows
+from subdag_neo.dag import Dag, Floats, Ints
+
+
+class Estimator(ABC):
+    """Estimates how much of the articles' weight passes through each category.
+
+    A fit sets `marginals_`, one for each node, and `upward_`, beside `dag.parents`: the share of the
+    child's mass that goes to that parent.
+    """
+
+    dag_: Dag
+    marginals_: Floats
+    upward_: Floats
+
+    def fit(self, dag: Dag, weights: Floats, affinity: Floats | None = None) -> Self:
+        """Fit to one weight for each article, on any scale.
+
+        `affinity` has a positive number for each edge, beside `dag.parents`: how much the child prefers
+        that parent to its others. Without it, the start and the priors are the paper's.
+        """
+        weights = np.asarray(weights, dtype=np.float64)
+        if weights.shape != (dag.n_articles,) or not np.all(np.isfinite(weights) & (weights >= 0)):
+            raise UsageError(f"Give {dag.n_articles} finite weights of 0 or more, one for each article.")
+        if affinity is not None and (
+            affinity.shape != dag.parents.shape or not np.all(np.isfinite(affinity) & (affinity > 0))
+        ):
+            raise UsageError(f"Give {len(dag.parents)} finite affinities above 0, one for each edge.")
+        self.dag_ = dag
+        self._fit(dag, shares_of(weights), affinity)
+        return self
+
+    @abstractmethod
+    def _fit(self, dag: Dag, weights: Floats, affinity: Floats | None) -> None: ...
+
+    def posterior(self, floor: float = 1e-4, among: Mask | None = None) -> Rows:
+        """P(category | article), a row for each article, where it is `floor` or more.
+
+        With a floor of 0, a row holds all the article's ancestors. `among` keeps only some nodes.
+        """
+        return flows(self.dag_, self.upward_, article_nodes(self.dag_), among, floor)
+
+    def report(self) -> dict[str, Any]:
+        """How the fit went, as plain data."""
+        return {}
+
+
+def shares_of(weights: Floats) -> Floats:
+    """Weights that add up to 1; equal ones if all are zero.
+
+    >>> shares_of(np.array([3.0, 1.0])).tolist(), shares_of(np.zeros(2)).tolist()
+    ([0.75, 0.25], [0.5, 0.5])
+    """
+    if not weights.any():
+        weights = np.ones(len(weights))
+    scaled = np.ldexp(weights, -np.frexp(weights.max(initial=0))[1])  # exact, and the sum cannot overflow
+    return np.divide(scaled, scaled.sum())
+
+
+def split(dag: Dag, affinity: Floats | None) -> Floats:
+    """Each edge's share of its child: equal, or in proportion to `affinity`."""
+    if affinity is None:
+        affinity = np.ones(len(dag.parents))
+    return np.divide(affinity, np.bincount(dag.children, affinity)[dag.children])
+
+
+def pass_up(dag: Dag, upward: Floats, weights: Floats) -> Floats:
+    """The mass that reaches each node from the articles."""
+    mass = np.concatenate([np.zeros(dag.first_article), weights])
+    _pass_up(dag.starts, dag.parents, upward, mass)
+    return mass
+
+
+@kernel
+def _pass_up(starts: Ints, parents: Ints, upward: Floats, mass: Floats) -> None:
+    for node in range(len(mass) - 1, 0, -1):
+        for edge in range(starts[node], starts[node + 1]):
+            mass[parents[edge]] += mass[node] * upward[edge]

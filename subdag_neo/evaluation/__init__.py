@@ -1,0 +1,1 @@
+"""Scoring pages against given groups."""

@@ -1,0 +1,72 @@
+"""Pages whose right groups are known."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from subdag_loaders.errors import InputError
+from subdag_loaders.jsonl import read_jsonl
+
+EXAMPLE = '{"page": "Apple", "groups": [{"heading": ["Food"], "articles": ["Apple pie"]}], "ungrouped": []}'
+
+
+@dataclass(frozen=True)
+class Group:
+    heading: list[str]  # the path of headings, from the outermost
+    articles: list[str]
+
+
+@dataclass(frozen=True)
+class GoldPage:
+    page: str
+    groups: list[Group]
+    ungrouped: list[str] = field(default_factory=list)  # part of the input, but not scored
+
+    @property
+    def titles(self) -> list[str]:
+        return list(dict.fromkeys([*self.group_of, *self.ungrouped]))
+
+    @property
+    def group_of(self) -> dict[str, int]:
+        """The first group that lists each article."""
+        found: dict[str, int] = {}
+        for index, group in enumerate(self.groups):
+            for title in group.articles:
+                found.setdefault(title, index)
+        return found
+
+    def resolved(self, titles: Mapping[str, str]) -> "GoldPage":
+        """This page with each name replaced by its title in a graph, less the names that have none."""
+
+        def known(names: list[str]) -> list[str]:
+            return [titles[name] for name in names if name in titles]
+
+        groups = [Group(group.heading, known(group.articles)) for group in self.groups]
+        return GoldPage(self.page, [group for group in groups if group.articles], known(self.ungrouped))
+
+
+def read_gold(path: Path) -> Iterator[GoldPage]:
+    """Read JSON Lines with `page`, `groups` of `heading` and `articles`, and optionally `ungrouped`."""
+    for number, row in read_jsonl(path):
+        try:
+            page = _parse(row)
+        except (KeyError, TypeError):
+            raise InputError(
+                f"{path}, line {number}: this is no gold page. One looks like {EXAMPLE}"
+            ) from None
+        yield page
+
+
+def _parse(row: dict[str, Any]) -> GoldPage:
+    groups = []
+    for group in row["groups"]:
+        articles, heading = _texts(group["articles"]), group.get("heading") or []
+        groups.append(Group(_texts([heading] if isinstance(heading, str) else heading), articles))
+    return GoldPage(_texts([row["page"]])[0], groups, _texts(row.get("ungrouped") or []))
+
+
+def _texts(values: object) -> list[str]:
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise TypeError
+    return values

@@ -1,0 +1,116 @@
+"""How well one page matches its gold groups. Only articles that are grouped, and on the page, count."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from subdag_neo.ancestry import hops, mask_of
+from subdag_neo.closure import Closure
+from subdag_neo.dag import Floats
+from subdag_neo.evaluation.gold import GoldPage
+from subdag_neo.result import Result
+
+STEM = 5
+
+
+@dataclass(frozen=True)
+class Scores:
+    """FScore and Entropy are the paper's; the others see the page as a reader does."""
+
+    fscore: float
+    entropy: float
+    ari: float  # each article is in the group of its own heading, or alone if it has none
+    placed: float  # the share of articles under a heading
+    stems: float  # the share whose heading has a word stem in common with their gold heading's path
+    headings: int
+
+
+def score(closure: Closure, result: Result, gold: GoldPage) -> Scores:
+    """Score the page that was made from `closure`."""
+    group_of = gold.group_of
+    rows = [(heading, entry.title) for heading in result.headings for entry in heading.articles]
+    placed = [(heading, group_of[title]) for heading, title in rows if title in group_of]
+    other = [group_of[entry.title] for entry in result.other if entry.title in group_of]
+    found: list[Hashable] = [*(heading.category for heading, _ in placed), *range(len(other))]
+    agreeing = [not stems([h.label]).isdisjoint(stems(gold.groups[group].heading)) for h, group in placed]
+    counts, sizes = reach_counts(closure, [heading.category for heading in result.headings], gold)
+    return Scores(
+        fscore=fscore(counts, sizes),
+        entropy=entropy(counts, sizes),
+        ari=adjusted_rand([group for _, group in placed] + other, found),
+        placed=len(placed) / max(len(found), 1),
+        stems=sum(agreeing) / max(len(found), 1),
+        headings=len(result.headings),
+    )
+
+
+def reach_counts(closure: Closure, categories: Sequence[str], gold: GoldPage) -> tuple[Floats, Floats]:
+    """How many articles of each group lie anywhere below each category, and the size of each group."""
+    dag, group_of = closure.dag, gold.group_of
+    node_of = {title: node for node, title in enumerate(closure.categories)}
+    nodes = [node_of[title] for title in categories]
+    groups = np.array([group_of.get(article.title, -1) for article in closure.articles], dtype=np.int64)
+    scored = np.flatnonzero(groups >= 0)
+    above = hops(dag, dag.first_article + scored, mask_of(dag, nodes))
+    position = np.zeros(dag.first_article, dtype=np.int64)
+    position[nodes] = np.arange(len(nodes))
+    counts = np.zeros((len(nodes), len(gold.groups)))
+    np.add.at(counts, (position[above.nodes], groups[scored][above.rows]), 1)
+    sizes = np.bincount(groups[scored], minlength=len(gold.groups)).astype(np.float64)
+    return counts[:, sizes > 0], sizes[sizes > 0]
+
+
+def fscore(counts: Floats, sizes: Floats) -> float:
+    """Eq. 22: each group's best F1 at any heading, weighted by the group's size.
+
+    >>> round(fscore(np.array([[2.0, 0.0], [2.0, 2.0]]), np.array([2.0, 2.0])), 3)  # the mean of 1 and 2/3
+    0.833
+    """
+    f1 = 2 * counts / (counts.sum(axis=1, keepdims=True) + sizes)
+    return float(np.sum(f1.max(axis=0, initial=0) * sizes) / max(sizes.sum(), 1))
+
+
+def entropy(counts: Floats, sizes: Floats) -> float:
+    """Eq. 23: the mean entropy of the groups below a heading, from 0 to 1.
+
+    Headings with no scored article are left out. A page with none is one cluster of everything.
+
+    >>> entropy(np.array([[2.0, 0.0], [2.0, 2.0]]), np.array([2.0, 2.0]))
+    0.5
+    """
+    if len(sizes) < 2:
+        return 0.0
+    clusters = counts[counts.any(axis=1)] if counts.any() else sizes[None]
+    shares = clusters / clusters.sum(axis=1, keepdims=True)
+    seen = shares[shares > 0]
+    return float(np.sum(seen * np.log(1 / seen)) / math.log(len(sizes)) / len(clusters))
+
+
+def adjusted_rand(truth: Sequence[Hashable], found: Sequence[Hashable]) -> float:
+    """The adjusted Rand index of two labellings: 1 where they agree, and about 0 by chance.
+
+    >>> adjusted_rand("aabb", "xxyy"), adjusted_rand("aabb", "xxxx")
+    (1.0, 0.0)
+    """
+    both, true, claimed = _pairs(zip(truth, found, strict=True)), _pairs(truth), _pairs(found)
+    if both == true == claimed:
+        return 1.0
+    by_chance = true * claimed / math.comb(len(truth), 2)
+    return (both - by_chance) / ((true + claimed) / 2 - by_chance)
+
+
+def _pairs(labels: Iterable[Hashable]) -> int:
+    return sum(math.comb(size, 2) for size in Counter(labels).values())
+
+
+def stems(headings: Iterable[str]) -> set[str]:
+    """The first five letters of each word that has four or more.
+
+    >>> sorted(stems(["Music and film", "Musicians"]))
+    ['film', 'music']
+    """
+    return {word[:STEM] for text in headings for word in re.findall(r"[^\W\d_]{4,}", text.casefold())}

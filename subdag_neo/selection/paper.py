@@ -1,0 +1,33 @@
+"""The published ranking (section 5 of the paper)."""
+
+import numpy as np
+
+from subdag_neo.ancestry import Mask
+from subdag_neo.closure import Closure
+from subdag_neo.dag import Dag, Floats
+from subdag_neo.estimators import Estimator
+from subdag_neo.options import Options
+from subdag_neo.selection.choice import Choice
+from subdag_neo.selection.placing import place_lowest
+
+DEFAULT_K = 15  # where the paper's FScore levels off
+
+
+def select(
+    closure: Closure, weights: Floats, estimator: Estimator, options: Options, allowed: Mask
+) -> Choice:
+    """The K categories of highest rank; of equals, the more probable and then the deeper."""
+    marginals, nodes = estimator.marginals_, np.flatnonzero(allowed)
+    rank = ranks(closure.dag, marginals)
+    order = np.lexsort((-nodes, -marginals[nodes].round(12), -rank[nodes].round(12)))
+    headings = nodes[order[: options.k or DEFAULT_K]].tolist()
+    return Choice(headings, place_lowest(estimator, headings))
+
+
+def ranks(dag: Dag, marginals: Floats) -> Floats:
+    """r = p * H, where H is the entropy of the children's marginals, with the minus sign that it needs."""
+    seen = marginals[dag.children] > 0
+    parents, mass = dag.parents[seen], marginals[dag.children[seen]]
+    totals = np.bincount(parents, mass)[parents]
+    terms = mass / totals * (np.log(totals) - np.log(mass))
+    return np.multiply(marginals, np.bincount(parents, terms, dag.n_nodes))

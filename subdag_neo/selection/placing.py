@@ -1,0 +1,67 @@
+"""How chosen categories relate to each other and to the articles."""
+
+import numpy as np
+
+from subdag_neo.ancestry import Rows, flows, mask_of
+from subdag_neo.dag import ROOT, Ints
+from subdag_neo.estimators import Estimator
+from subdag_neo.selection.choice import Choice
+
+
+def ancestors_among(estimator: Estimator, headings: list[int]) -> dict[int, list[int]]:
+    """For each heading, the headings above it, the most probable first."""
+    dag = estimator.dag_
+    above = flows(dag, estimator.upward_, np.array(headings, dtype=np.int64), mask_of(dag, headings))
+    ranked = above.nodes[np.lexsort((-above.nodes, -above.values.round(12), above.rows))].tolist()
+    return {
+        heading: ranked[above.starts[row] : above.starts[row + 1]] for row, heading in enumerate(headings)
+    }
+
+
+def nest(estimator: Estimator, choice: Choice) -> dict[int, list[int]]:
+    """Each heading's parents, the most probable first: the transitive reduction, or what the choice asks for.
+
+    Parents come before their children in the dictionary.
+    """
+    parents: dict[int, list[int]] = {}
+    implied: dict[int, set[int]] = {}
+    for heading, above in ancestors_among(estimator, sorted(choice.headings)).items():
+        if heading in choice.nesting:
+            above = [] if choice.nesting[heading] == ROOT else [choice.nesting[heading]]
+        indirect: set[int] = set()
+        for node in sorted(above, reverse=True):
+            if node not in indirect:
+                indirect |= implied[node]
+        parents[heading] = [node for node in above if node not in indirect]
+        implied[heading] = indirect.union(above)
+    return parents
+
+
+def candidates_among(estimator: Estimator, headings: list[int]) -> Rows:
+    """P(heading | article) for every heading above each article, rounded so that equals tie."""
+    above = estimator.posterior(0.0, mask_of(estimator.dag_, headings))
+    return above._replace(values=above.values.round(12))
+
+
+def lowest(estimator: Estimator, headings: list[int], candidates: Rows) -> Rows:
+    """Those of each article's `candidates` that are not above another of them."""
+    rows, covered = candidates.rows, np.zeros(len(candidates.nodes), dtype=np.bool_)
+    positions = candidates._replace(values=np.arange(len(rows), dtype=np.float64))
+    order = np.argsort(candidates.nodes, kind="stable")
+    nodes = candidates.nodes[order]
+    pairs = [
+        (rows[order[np.searchsorted(nodes, heading) : np.searchsorted(nodes, heading, "right")]], parent)
+        for heading, parents in nest(estimator, Choice(headings, rows[:0])).items()
+        for parent in parents
+    ]
+    if pairs:
+        articles = np.concatenate([members for members, _ in pairs])
+        parents = np.repeat([parent for _, parent in pairs], [len(members) for members, _ in pairs])
+        found = positions.at(articles, parents, absent=-1).astype(np.int64)
+        covered[found[found >= 0]] = True
+    return candidates.where(~covered)
+
+
+def place_lowest(estimator: Estimator, headings: list[int]) -> Ints:
+    """Put each article under the most probable of the lowest headings that it reaches."""
+    return lowest(estimator, headings, candidates_among(estimator, headings)).best()
