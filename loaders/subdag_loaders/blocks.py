@@ -1,0 +1,34 @@
+"""Streaming files that are too large to read whole."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from subdag_loaders.progress import stage
+from subdag_loaders.text_files import _opened as opened
+
+BLOCK_BYTES = 2**22
+
+
+def read_head(path: Path, size: int = 2**16) -> bytes:
+    """The file's first bytes, decompressed."""
+    with opened(path) as stream:
+        return stream.read(size)
+
+
+def read_blocks(path: Path) -> Iterator[bytes]:
+    """The decompressed bytes, with progress. Another thread prepares a block while the last is in use."""
+    with (
+        opened(path) as stream,
+        stage(f"Reading {path.name}", path.stat().st_size, "bytes") as advance,
+        ThreadPoolExecutor(1) as reader,
+    ):
+        reported = 0
+        coming = reader.submit(stream.read, BLOCK_BYTES)
+        while block := coming.result():
+            position = os.lseek(stream.fileno(), 0, os.SEEK_CUR)
+            advance(position - reported)
+            reported = position
+            coming = reader.submit(stream.read, BLOCK_BYTES)
+            yield block

@@ -1,0 +1,26 @@
+"""Fetching a Wikimedia wiki's dumps and page views. This module holds only the settings, and stays light."""
+
+from dataclasses import dataclass
+
+from subdag_loaders.settings import option
+
+_GROUP = "Wikis"
+
+
+@dataclass(frozen=True)
+class Download:
+    """What to fetch for a wiki that is given by name, and from where."""
+
+    date: str | None = option(
+        None, _GROUP, "The dump run to fetch. By default, the newest complete one.", metavar="YYYYMMDD"
+    )
+    mirror: str = option("https://dumps.wikimedia.org", _GROUP, "The site to fetch from.", metavar="URL")
+    with_text: bool = option(
+        False, _GROUP, "Also fetch the XML export: disambiguation pages' entries and articles' openings."
+    )
+    views: str = option(
+        "recent", _GROUP, "The day of page views to fetch: recent, none, or a date.", metavar="DAY"
+    )
+    wiki: str | None = option(
+        None, _GROUP, "Whose page views to read, such as enwiki, if no dump tells.", metavar="NAME"
+    )
