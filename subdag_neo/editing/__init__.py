@@ -1,0 +1,1 @@
+"""Reading and regrouping the disambiguation pages that editors have written."""
