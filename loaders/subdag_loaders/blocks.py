@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from subdag_loaders.progress import stage
-from subdag_loaders.text_files import _opened as opened
+from subdag_loaders.text_files import opened
 
 BLOCK_BYTES = 2**22
 

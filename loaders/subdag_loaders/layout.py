@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from subdag_loaders.errors import UsageError
 from subdag_loaders.settings import option
 
 DecimalMark = Literal["point", "comma"]
@@ -29,3 +30,23 @@ class Layout:
     path_separator: str = option(">", "Tables", "What divides the steps of a path.", metavar="TEXT")
     sheet: tuple[str, ...] = option((), "Tables", "Read only this sheet of a workbook.", metavar="NAME")
     decimal: DecimalMark | None = option(None, "Tables", "The decimal mark, where weights leave it open.")
+
+    def __post_init__(self) -> None:
+        if not self.path_separator:
+            raise UsageError(
+                "--path-separator is empty. Give the text between the steps of a path, such as /."
+            )
+
+    def headers(self) -> dict[str, str]:
+        """The headers that were chosen, by the role of their column.
+
+        >>> Layout(item_column="EAN", level_column=("Aisle", "Shelf")).headers()
+        {'item': 'EAN', 'level 1': 'Aisle', 'level 2': 'Shelf'}
+        """
+        roles = ("item", "item_name", "weight", "category", "id", "parent", "name")
+        chosen = {role: header for role in roles if (header := getattr(self, f"{role}_column"))}
+        return chosen | {f"level {number}": header for number, header in enumerate(self.level_column, 1)}
+
+    @staticmethod
+    def option_of(role: str) -> str:
+        return f"--{role.split()[0].replace('_', '-')}-column"

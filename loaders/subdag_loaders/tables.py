@@ -1,61 +1,198 @@
-"""A folder of tables."""
+"""A graph from tables: a folder with the standard ones, or a taxonomy as a business keeps it."""
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import Literal
 
-import numpy as np
-import polars as pl
-
+from subdag_loaders.assembly import assemble
 from subdag_loaders.errors import InputError
 from subdag_loaders.graph import Graph
+from subdag_loaders.headers import STANDARD
+from subdag_loaders.items import Items, Weights
 from subdag_loaders.jsonl import read_jsonl
 from subdag_loaders.layout import Layout
+from subdag_loaders.ontology import is_obo, read_obo
 from subdag_loaders.site import Site
-from subdag_loaders.text_files import plain_name, read_text
+from subdag_loaders.table import Table, check_title
+from subdag_loaders.table_files import list_files, open_tables
+from subdag_loaders.taxonomy import Taxonomy
+from subdag_loaders.text_files import plain_name
+from subdag_loaders.titles import normalise
+from subdag_loaders.weights import read_weights
+
+_HIDDEN = {f"{prefix}Hidden{space}categories" for prefix in ("", "Category:") for space in " _"}
+_CATEGORY_ROLES = ("category", "id", "parent")
+_TEXT_FIELDS = ("text", "description", "wikitext")
 
 
-def read_tables(paths: Sequence[Path], layout: Layout = Layout(), rules: str | None = None) -> Graph:
-    """Read folders of tables, or the tables themselves."""
-    files = {plain_name(f).stem: f for p in map(Path, paths) for f in (p.iterdir() if p.is_dir() else [p])}
-    if "subcategories" not in files:
-        raise InputError("There is no table of subcategories.")
+def read_tables(
+    paths: Sequence[Path | str], layout: Layout = Layout(), rules: Literal["wiki", "none"] | None = None
+) -> Graph:
+    """Read folders of tables, or the tables themselves. An OBO file may stand for the taxonomy.
 
-    def table(name: str, *columns: str) -> pl.DataFrame:
-        if name not in files:
-            return pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
-        data = read_text(files[name]).encode()
-        return pl.read_csv(data, separator="\t", quote_char=None, infer_schema=False).unique(
-            maintain_order=True
+    Wiki rules apply if `rules` says so, or else if there is a category "Hidden categories". Only then is the
+    graph's `site` set, and are titles spelt as a wiki spells them.
+    """
+    files = list_files([Path(path) for path in paths])
+    text_files = [file for file in files if plain_name(file).suffix == ".jsonl"]
+    obo_files = list(filter(is_obo, files))
+    items = Items()
+    tables = open_tables([file for file in files if file not in text_files + obo_files], layout, items.notes)
+    site = Site() if rules == "wiki" or (rules is None and any(map(_has_hidden_categories, tables))) else None
+    if site:
+        _respell(tables, site)
+    taxonomy = Taxonomy(None if site else layout.path_separator)
+    if obo_files:
+        ontology = read_obo(obo_files)
+        taxonomy.add_ontology(ontology)
+        items.left_out += ontology.left_out
+    weighed = [(table, _weights(table, layout, items)) for table in sorted(tables, key=_reading_order)]
+
+    _add_categories(weighed, taxonomy, items, is_folder=any(plain_name(f).stem in STANDARD for f in files))
+    texts = _read_texts(text_files, items, site)
+    redirects = _read_redirects([table for table in tables if "redirect" in table], items)
+    _add_weights([pair for pair in weighed if _has_only_weights(pair[0])], items, redirects, site)
+    if not taxonomy.names:
+        raise InputError(
+            f"There are no categories in {', '.join(map(str, files))}. Add a table that has some."
         )
 
-    edges, members = table("subcategories", "child", "parent"), table("memberships", "article", "category")
-    records = [record for _, record in read_jsonl(files["texts"])] if "texts" in files else []
-    keys = ("title", "text", "description", "wikitext")
-    texts = pl.DataFrame(
-        {k: [r.get(k) for r in records] for k in keys}, schema=dict.fromkeys(keys, pl.String)
+    graph = assemble(
+        items.names,
+        taxonomy.names,
+        taxonomy.edges,
+        (items.members, items.categories),
+        redirects,
+        views=items.weights,
+        description={title: text for title, text in items.descriptions.items() if text}
+        | texts["description"],
+        text=texts["text"],
+        wikitext=texts["wikitext"],
     )
-    titles = pl.concat([members["article"], texts["title"]]).unique().sort().rename("title")
-    names = pl.concat([edges["child"], edges["parent"], members["category"]]).unique().sort().rename("title")
-    views = table("views", "article", "views").select(title="article", views=pl.col("views").cast(pl.Float64))
-    articles = titles.to_frame().join(texts, "title", "left").join(views, "title", "left").sort("title")
+    graph.site, graph.sources, graph.left_out = site, [file.name for file in files], +items.left_out
+    graph.notes = [note for table in tables if (note := _columns_note(table))] + items.notes
+    return graph
 
-    def rows(among: pl.Series, column: pl.Series) -> np.ndarray:
-        return column.cast(pl.Enum(among)).to_physical().to_numpy().astype(np.int32)
 
-    redirects = table("redirects", "redirect", "target").filter(pl.col("target").is_in(titles.implode()))
-    wiki = rules == "wiki" or (rules is None and "Hidden categories" in names)
-    return Graph(
-        articles=articles.select(column for column in articles if column.name == "title" or column.count()),
-        categories=names.to_frame(),
-        subcategories=np.column_stack([rows(names, edges["child"]), rows(names, edges["parent"])]),
-        memberships=np.column_stack([rows(titles, members["article"]), rows(names, members["category"])]),
-        redirects=pl.DataFrame(
-            {"title": redirects["redirect"], "article": rows(titles, redirects["target"])}
-        ),
-        site=Site() if wiki else None,
-        sources=[
-            file.name
-            for name, file in sorted(files.items())
-            if name in ("subcategories", "memberships", "views", "texts", "redirects")
-        ],
-    )
+def _has_hidden_categories(table: Table) -> bool:
+    return any(not _HIDDEN.isdisjoint(table[role]) for role in _CATEGORY_ROLES if role in table)
+
+
+def _respell(tables: list[Table], site: Site) -> None:
+    article = cache(lambda title: normalise(title, site))
+    category = cache(lambda title: article(title.removeprefix(f"{site.category_namespace}:")))
+    for table in tables:
+        for role in table.columns.roles.keys() & {"item", "redirect", "target", *_CATEGORY_ROLES}:
+            table[role][:] = map(category if role in _CATEGORY_ROLES else article, table[role])
+
+
+def _reading_order(table: Table) -> tuple[bool, bool]:
+    """Categories are defined before anything refers to them."""
+    return "item" in table, "parent" not in table
+
+
+def _has_only_weights(table: Table) -> bool:
+    return "item" in table and "category" not in table and not table.columns.levels
+
+
+def _weights(table: Table, layout: Layout, items: Items) -> Weights:
+    rows = len(table)
+    weights = read_weights(table, layout.decimal, "--decimal point or --decimal comma")
+    items.left_out["rows of totals"] += rows - len(table)
+    return weights
+
+
+def _add_categories(
+    tables: list[tuple[Table, Weights]], taxonomy: Taxonomy, items: Items, is_folder: bool
+) -> None:
+    """Build the taxonomy, and put the items in it."""
+    category_weights: dict[str, float] = defaultdict(float)
+    for table, weights in tables:
+        if "redirect" in table or _has_only_weights(table):
+            continue
+        if "item" in table:
+            categories = taxonomy.place(table)
+            items.add(table, categories, weights)
+            if "category" in table and "id" not in table:
+                items.left_out["annotations to obsolete terms"] += categories.count("") - table[
+                    "category"
+                ].count("")
+            continue
+        categories = (
+            taxonomy.add_parents(table) if "parent" in table and "id" in table else taxonomy.place(table)
+        )
+        for row, (category, weight) in enumerate(zip(categories, weights, strict=True)):
+            if weight is not None and not category:
+                raise table.error(row, "this weight has no category. Add one, or remove the row.")
+            if weight is not None:
+                category_weights[category] += weight
+    if not items.names and not is_folder:
+        items.add_leaves(taxonomy, category_weights)
+    elif category_weights:
+        items.left_out["weights of categories"] += len(category_weights)
+
+
+def _add_weights(
+    tables: list[tuple[Table, Weights]], items: Items, redirects: dict[str, str], site: Site | None
+) -> None:
+    if tables and items.weights:
+        items.notes.append(f"The weights are those of {tables[0][0].name}, not those beside the categories.")
+        items.weights.clear()
+    for table, weights in tables:
+        # A wiki's views cover pages that are not loaded. A business's total must not shrink.
+        items.weigh(table, weights, redirects, keep_unknown=site is None)
+
+
+def _read_texts(files: list[Path], items: Items, site: Site | None) -> dict[str, dict[str, str]]:
+    """Each field's text by title. An article that only has a text is kept, with no category."""
+    texts: dict[str, dict[str, str]] = {name: {} for name in _TEXT_FIELDS}
+    for file in files:
+        for line, record in read_jsonl(file):
+            title = record.get("title")
+            title = str(title) if type(title) is int else title
+            if not isinstance(title, str) or not title.strip():
+                raise InputError(f'{file}, line {line}: there is no "title". Add it, as text.')
+            if title not in items.names:
+                title = normalise(title, site) if site else unicodedata.normalize("NFC", title.strip())
+                check_title(title, f"{file}, line {line}")
+                items.names.setdefault(title, "")
+            for name, values in texts.items():
+                if isinstance(value := record.get(name), str):
+                    values.setdefault(title, value)
+                elif value is not None:
+                    raise InputError(f'{file}, line {line}: "{name}" is not text. Put it in double quotes.')
+    return texts
+
+
+def _read_redirects(tables: list[Table], items: Items) -> dict[str, str]:
+    """Where each redirect ends. An article keeps its title against a redirect of the same name."""
+    targets = {
+        alias: to for t in tables for alias, to in zip(t["redirect"], t["target"], strict=True) if alias
+    }
+    redirects = {}
+    for alias, target in targets.items():
+        seen = {alias}
+        while target not in items.names and target in targets and target not in seen:
+            seen.add(target)
+            target = targets[target]
+        if target in items.names and alias not in items.names:
+            redirects[alias] = target
+    items.left_out["redirects to no article"] += len(targets) - len(redirects)
+    return redirects
+
+
+def _columns_note(table: Table) -> str | None:
+    """Says how the headers were understood, unless they are the standard ones."""
+    read = {role: table.header_of(role) for role in table.columns.roles}
+    if {role: header.casefold() for role, header in read.items()} in STANDARD.values() and not table.unread():
+        return None
+    parts = [f"{role.replace('_', ' ')} {header!r}" for role, header in read.items()]
+    if table.columns.levels:
+        parts.append(
+            "levels " + " > ".join(repr(table.header[position]) for position in table.columns.levels)
+        )
+    unread = f" Not read: {', '.join(map(repr, table.unread()))}." if table.unread() else ""
+    return f"Columns of {table.name}: {', '.join(parts)}.{unread}"

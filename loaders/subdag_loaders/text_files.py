@@ -1,6 +1,8 @@
 """Reading the text files that users give us: UTF-8, compressed or not, and within the limits."""
 
+import lzma
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -35,7 +37,7 @@ def plain_name(path: Path) -> Path:
 
 def read_lines(path: Path | str) -> Iterator[tuple[int, str]]:
     """Stream the lines, numbered from 1. The path `-` is standard input."""
-    with _opened(path) as stream:
+    with opened(path) as stream:
         for number, line in enumerate(iter(partial(stream.readline, limits.LINE_BYTES + 1), b""), 1):
             _check_line_length(len(line), path, number)
             yield number, _decode(line, path, number)
@@ -44,7 +46,7 @@ def read_lines(path: Path | str) -> Iterator[tuple[int, str]]:
 def read_text(path: Path | str) -> str:
     """The whole file, with every kind of line end as a line feed."""
     data = bytearray()
-    with _opened(path) as stream:
+    with opened(path) as stream:
         while block := stream.read(_BLOCK_BYTES):
             data += block
             if b"\n" not in block:
@@ -59,11 +61,12 @@ def read_text(path: Path | str) -> str:
 
 
 @contextmanager
-def _opened(path: Path | str) -> Iterator[BinaryIO]:
+def opened(path: Path | str) -> Iterator[BinaryIO]:
+    """The decompressed bytes. A failure to read them becomes an `InputError`."""
     try:
         with xopen(sys.stdin.buffer if str(path) == STANDARD_INPUT else path, "rb", threads=0) as stream:
             yield stream
-    except (OSError, EOFError, IsalError) as error:
+    except (OSError, EOFError, IsalError, lzma.LZMAError, zlib.error) as error:  # type: ignore[misc]
         cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
         raise InputError(f"Cannot read {source_name(path)}: {cause}. Check the file.") from error
 
