@@ -1,8 +1,12 @@
 """The settings of one inference. The command line makes its options from these fields."""
 
-from dataclasses import dataclass
-from typing import Literal
+import math
+from dataclasses import Field, dataclass, fields
+from numbers import Integral, Real
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
+from subdag_loaders.errors import UsageError
 from subdag_loaders.settings import option
 
 
@@ -36,3 +40,64 @@ class Options:
 
     tolerance: float = option(1e-9, "Estimators", "EM stops when the log-likelihood gains no more.", min=0)
     max_iterations: int = option(100, "Estimators", "Most updates of EM.", min=1)
+    alpha0: float = option(1.0, "Estimators", "Gibbs prior: pseudo-count of a category being on.", min=0)
+    alpha1: float = option(10.0, "Estimators", "Gibbs prior: pseudo-count of it being on or off.", min=0)
+    instances: int = option(
+        100, "Estimators", "Gibbs instances, shared out by weight; each article gets one at least.", min=1
+    )
+    burn_in: int = option(10, "Estimators", "Sweeps of each Gibbs chain that are thrown away.", min=0)
+    sweeps: int = option(20, "Estimators", "Sweeps of each Gibbs chain that count.", min=1)
+    chains: int = option(200, "Estimators", "Most Gibbs chains.", min=1)
+    agreement: float = option(
+        0.993, "Estimators", "Gibbs adds chains until two seeds would correlate so well.", min=0, max=1
+    )
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            object.__setattr__(self, setting.name, _checked(setting, getattr(self, setting.name)))
+        if not 0 < self.alpha0 < self.alpha1:
+            raise UsageError(f"The priors need 0 < alpha0 < alpha1, not {self.alpha0} and {self.alpha1}.")
+        if self.embed and self.select != "auto":
+            raise UsageError(
+                f"Only the auto selector uses embeddings. Drop --embed or --select {self.select}."
+            )
+        for move in self.move:
+            if "=" not in move[1:-1]:
+                raise UsageError(f'A move is written TITLE=HEADING, not "{move}".')
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data that JSON keeps as it is, and that `Options(**data)` takes."""
+        return {
+            name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()
+        }
+
+
+def _checked(setting: Field[Any], value: object) -> object:
+    """The value in the setting's own type: a list becomes a tuple, and a numpy number a plain one."""
+    kind, *others = (
+        get_args(setting.type) if get_origin(setting.type) in (Union, UnionType) else [setting.type]
+    )
+    if value is None and NoneType in others:
+        return None
+    if get_origin(kind) is Literal:
+        if isinstance(value, str) and value in get_args(kind):
+            return value
+        wanted = "one of " + ", ".join(get_args(kind))
+    elif get_origin(kind) is tuple:
+        names = [value] if isinstance(value, str) else value
+        if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
+            return tuple(names)
+        wanted = "a list of names"
+    elif kind in (int, float):
+        low, high = setting.metadata["min"], setting.metadata.get("max", math.inf)
+        if isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool):
+            number = kind(value)
+            if low <= number <= high and number != math.inf:
+                return number
+        wanted = "a whole number" if kind is int else "a number"
+        wanted += f" of {low} or more" if high == math.inf else f" from {low} to {high}"
+    elif isinstance(value, kind):
+        return value
+    else:
+        wanted = "True or False" if kind is bool else "a name"
+    raise UsageError(f"{setting.name} must be {wanted}, not {value!r}.")

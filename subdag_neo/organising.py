@@ -34,7 +34,7 @@ def organise(closure: Closure, options: Options = Options(), page: str = "") -> 
     settings = {
         key: list(value) if isinstance(value, tuple) else value for key, value in vars(options).items()
     }
-    return replace(lay_out(closure, weights, estimator, choice, page), options=settings)
+    return replace(lay_out(closure, weights, estimator, choice, page), options=options.to_dict())
 
 
 def article_weights(closure: Closure, options: Options) -> Floats:

@@ -1,6 +1,7 @@
 """What the estimators share. They know only a `Dag` and its articles' weights."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -11,16 +12,13 @@ from subdag_neo.ancestry import Mask, Rows, article_nodes, flows
 from subdag_neo.dag import Dag, Floats, Ints
 
 
+@dataclass(eq=False)
 class Estimator(ABC):
     """Estimates how much of the articles' weight passes through each category.
 
     A fit sets `marginals_`, one for each node, and `upward_`, beside `dag.parents`: the share of the
     child's mass that goes to that parent.
     """
-
-    dag_: Dag
-    marginals_: Floats
-    upward_: Floats
 
     def fit(self, dag: Dag, weights: Floats, affinity: Floats | None = None) -> Self:
         """Fit to one weight for each article, on any scale.
@@ -36,6 +34,8 @@ class Estimator(ABC):
         ):
             raise UsageError(f"Give {len(dag.parents)} finite affinities above 0, one for each edge.")
         self.dag_ = dag
+        self.marginals_: Floats
+        self.upward_: Floats
         self._fit(dag, shares_of(weights), affinity)
         return self
 

@@ -1,0 +1,31 @@
+"""Seeded closures for tests and benchmarks."""
+
+import numpy as np
+
+from subdag_neo.closure import Article, Closure
+
+
+def random_closure(seed, n_articles, universe, memberships=2.0, site=None):
+    """The closure of some articles with heavy-tailed views, in a graph of `universe` categories.
+
+    A category has 2.6 parents on average, as on English Wikipedia, and they lie nearer to the top.
+    """
+    random = np.random.default_rng(seed)
+    articles = [Article(f"a{i}", float(round(10 * random.pareto(1.0)) + 1)) for i in range(n_articles)]
+    members = [
+        (a.title, c) for a in articles for c in random.integers(universe, size=random.poisson(memberships))
+    ]
+    queue = sorted({category for _, category in members})
+    seen, edges = set(queue), []
+    for child in queue:
+        for parent in (child * random.random(1 + random.poisson(1.6) if child else 0) ** 2).astype(int):
+            edges.append((f"c{child}", f"c{parent}"))
+            if parent not in seen:
+                seen.add(parent)
+                queue.append(parent)
+    return Closure.from_edges(articles, [(a, f"c{c}") for a, c in members], edges, site)
+
+
+def enwiki_sized(seed):
+    """100 articles under about 17,000 categories."""
+    return random_closure(seed, 100, 350_000, memberships=6.0)
