@@ -1,0 +1,80 @@
+"""Comparing articles by sentence embeddings, with the "text" extra."""
+
+import os
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from subdag_loaders.errors import InputError, MissingExtraError
+
+from subdag_neo.dag import Floats
+from subdag_neo.selection.auto.evidence import Evidence
+from subdag_neo.selection.auto.vectors import cosines
+from subdag_neo.selection.auto.words import head_phrase
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+MOST_TOKENS = 64
+CENTRING = 0.7  # how much of the page's mean is taken out, since all its articles share the keyword
+
+
+def embedded_similarities(evidence: Evidence) -> dict[str, Floats]:
+    described = zip(evidence.definitions, evidence.qualifiers, evidence.category_names, strict=True)
+    definitions = [definition or qualifier or names for definition, qualifier, names in described]
+    openings = zip(evidence.titles, evidence.texts, strict=True)
+    return {
+        "embedded categories": _compare(evidence.category_names),
+        "embedded definition": _compare(definitions),
+        "embedded head": _compare([head_phrase(definition) for definition in definitions]),
+        "embedded text": _compare(
+            [evidence.without_keywords(f"{title}. {text[:250]}") for title, text in openings]
+        ),
+    }
+
+
+def _compare(texts: list[str]) -> Floats:
+    vectors = np.array([embed(text) for text in texts])
+    return cosines((vectors - CENTRING * vectors.mean(axis=0)) * [[bool(text.strip())] for text in texts])
+
+
+@lru_cache(maxsize=1 << 14)
+def embed(text: str) -> Floats:
+    """A unit vector. Texts go one at a time, since the model's rounding depends on all that is in a batch."""
+    tokenizer, session = _load()
+    ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    vector = session.run(None, inputs)[0][0].mean(axis=0, dtype=np.float64)
+    return np.divide(vector, np.linalg.norm(vector))
+
+
+@cache
+def _load() -> tuple[Any, Any]:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        tokenizer_path, model_path = map(_fetch, FILES)
+    except ImportError as error:
+        raise MissingExtraError("--embed", "text") from error
+    tokenizer = Tokenizer.from_file(tokenizer_path)
+    tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MOST_TOKENS)
+    onnxruntime.disable_telemetry_events()
+    settings = onnxruntime.SessionOptions()
+    settings.intra_op_num_threads = 1
+    return tokenizer.compile(), onnxruntime.InferenceSession(model_path, settings, ["CPUExecutionProvider"])
+
+
+def _fetch(name: str) -> str:
+    """A file of the model. Once it is in Hugging Face's cache, no request is made."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if isinstance(cached := try_to_load_from_cache(MODEL, name), str):
+        return cached
+    try:
+        return str(hf_hub_download(MODEL, name, token=False))
+    except OSError as error:
+        raise InputError(
+            f"--embed could not download {MODEL} (23 MB) from Hugging Face: {error}\n"
+            "Check the connection, or leave --embed out."
+        ) from error

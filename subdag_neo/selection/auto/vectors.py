@@ -1,0 +1,47 @@
+"""Small matrix helpers whose results do not depend on the number of threads."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from subdag_neo.ancestry import Mask
+from subdag_neo.dag import Floats
+
+GRID = 2.0**16
+
+
+def on_grid(values: Floats) -> Floats:
+    """Round to multiples of 1/GRID. Sums of products of these are exact, in whatever order BLAS adds them."""
+    return np.rint(values * GRID) / GRID
+
+
+def product(left: Floats | Mask, right: Floats | Mask) -> Floats:
+    return on_grid(np.asarray(left, np.float64)) @ on_grid(np.asarray(right, np.float64))
+
+
+def unit(rows: Floats) -> Floats:
+    return np.divide(rows, np.sqrt(np.square(rows).sum(axis=1, keepdims=True)) + 1e-9)
+
+
+def cosines(rows: Floats) -> Floats:
+    """Between different rows; the diagonal means nothing."""
+    shared = on_grid(unit(rows)[:, np.count_nonzero(rows, axis=0) > 1])
+    return shared @ shared.T
+
+
+def counts(bags: Sequence[Iterable[str]], columns: dict[str, int] | None = None) -> Floats:
+    """How often each bag holds each word. With `columns`, only those words count.
+
+    >>> counts([["a", "b", "a"], ["b"]]).tolist()
+    [[2.0, 1.0], [0.0, 1.0]]
+    """
+    if columns is None:
+        columns = {word: column for column, word in enumerate(dict.fromkeys(w for bag in bags for w in bag))}
+    width = len(columns)
+    cells = [row * width + columns[word] for row, bag in enumerate(bags) for word in bag if word in columns]
+    return np.bincount(np.array(cells, np.int64), minlength=len(bags) * width).reshape(len(bags), width) * 1.0
+
+
+def tf_idf(bags: Sequence[Iterable[str]]) -> Floats:
+    seen = counts(bags)
+    return np.multiply(np.sqrt(seen), np.log((len(bags) + 1) / (np.count_nonzero(seen, axis=0) + 0.5)))
