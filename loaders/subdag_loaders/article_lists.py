@@ -57,14 +57,15 @@ def _read_table(path: Path) -> Table:
     suffix = plain_name(path).suffix
     file = _only_sheet(path) if suffix in WORKBOOKS else DelimitedFile(path)
     header = file.find_header(Layout())
-    if header and _is_header(header, is_table=suffix in (".csv", ".tsv", *WORKBOOKS)):
+    if header and _is_header(header, file, is_table=suffix in (".csv", ".tsv", *WORKBOOKS)):
         columns = find_list_columns(header.cells, f"{file.source}, {file.unit} {header.line}")
         if "item" not in columns.roles:
             raise InputError(
                 f"{file.source}, {file.unit} {header.line}: no column is headed 'title'. Add that."
             )
-        if header.line > 1:
-            log.info("%s: the titles are read from below %s %d.", file.source, file.unit, header.line)
+        if "weight" not in columns.roles:
+            name = header.cells[columns.roles["item"]]
+            log.info("%s: %r in %s %d is taken for a header.", file.source, name, file.unit, header.line)
         return file.table(header, columns)
     separator = _separator(file.text) if isinstance(file, DelimitedFile) else "\t"
     if separator and (isinstance(file, DelimitedFile) or len(file.rows[0]) > 1):
@@ -72,16 +73,18 @@ def _read_table(path: Path) -> Table:
     return file.table(Header(0, [""], 0), Columns({"item": 0}))
 
 
-def _is_header(header: Header, is_table: bool) -> bool:
-    """One word is not enough, since "Gene" and "Title" are also articles."""
+def _is_header(header: Header, file: "DelimitedFile | Sheet", is_table: bool) -> bool:
+    """One known word needs more evidence, since "Gene" and "Page, Arizona" are also articles."""
     if recognised(header.cells, Layout()) > 1:
         return True
     cells = list(filter(None, header.cells))
     if any(re.fullmatch(r"[-\d.,]+", cell) for cell in cells):
         return False
-    if header.line == 1 and (is_table or len(cells) > 1):
-        return True
-    return header.line <= _TITLE_LINES and all(cell.islower() for cell in cells)
+    in_lower_case = all(cell.islower() for cell in cells)
+    if header.line > 1:
+        return is_table and in_lower_case and header.line <= _TITLE_LINES
+    is_phrase = isinstance(file, DelimitedFile) and file.text.startswith(f"{cells[0]}, ")
+    return in_lower_case or (not is_phrase and (is_table or len(cells) > 1))
 
 
 def _separator(text: str) -> str | None:
@@ -92,7 +95,7 @@ def _separator(text: str) -> str | None:
     """
     lines = [line for line in text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip(" \t,;")]
     for separator, weighted in _WEIGHTED.items():
-        if 2 * sum(bool(weighted.search(line)) for line in lines) >= len(lines):
+        if 2 * sum(bool(weighted.search(line.rstrip(" "))) for line in lines) >= len(lines):
             return separator
     return None
 

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -13,7 +12,7 @@ from subdag_loaders.errors import InputError
 from subdag_loaders.headers import Columns
 from subdag_loaders.layout import Layout
 from subdag_loaders.table import HEADER_SEARCH_ROWS, Header, Row, Table, best_header
-from subdag_loaders.text_files import read_text, source_name
+from subdag_loaders.text_files import read_text, source_name, tidy
 
 SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 _PREVIEW_CHARACTERS = 100_000
@@ -26,7 +25,7 @@ class DelimitedFile:
 
     def __init__(self, path: Path | str) -> None:
         self.source = source_name(path)
-        self.text = unicodedata.normalize("NFC", read_text(path))
+        self.text = re.sub(r"\Asep=.(?=\n)", "", tidy(read_text(path)))  # a hint for Excel
         csv.field_size_limit(limits.LINE_BYTES)
 
     def find_header(self, layout: Layout) -> Header | None:
@@ -83,6 +82,8 @@ class DelimitedFile:
             if found > len(header.cells)
             else f"Give it a {separator} for each empty field, or remove it."
         )
+        if not header.line:
+            fix = "Write a title, or a title and its weight, on each line; or add a header that has 'title'."
         return InputError(
             f"{self.source}, line {line}: this row has {found} field{'s' * (found != 1)}, "
             f"not {len(header.cells)}. {fix}"

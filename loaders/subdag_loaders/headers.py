@@ -86,7 +86,7 @@ def find_columns(header: Sequence[str], where: str, layout: Layout, table_name: 
     elif "redirect" in found.folded and "target" in found.folded:
         found.take("redirect", "redirect")
         found.take("target", "target")
-    elif not found.take("item", *_ITEM) and found.take("parent", *_PARENT):
+    elif _has_parents(found):
         _take_parents(found)
     else:
         _take_items(found)
@@ -113,21 +113,40 @@ def find_list_columns(header: Sequence[str], where: str) -> Columns:
     return found.columns
 
 
+def _has_parents(found: "_Matcher") -> bool:
+    """Whether rows give a category's parent. Beside an item, a parent may instead be that of the item."""
+    roles = found.columns.roles
+    has_items = found.take("item", *_ITEM)
+    if "parent" not in roles and not found.has(*_PARENT):
+        return False
+    if not has_items or "id" in roles or found.has(f"category {_KEY}"):
+        return True
+    return found.has("parent category") if found.has(_CATEGORY) else found.has(_KEY)
+
+
 def _take_parents(found: "_Matcher") -> None:
-    """A row for each category, with its parent."""
+    """A row for each category, with its parent, and perhaps an item that is in it."""
+    found.take("parent", *_PARENT)
     found.take("id", "child", f"category {_KEY}", _KEY, _CHILD, _CATEGORY, "name", "title")
     if "id" in found.columns.roles and not found.holds("id", _CHILD):
         found.take("name", _CATEGORY, "name", "title", "label")
+    if "item" in found.columns.roles:
+        found.take("item_name", *_LABEL)
     found.take("weight", *_WEIGHT)
 
 
 def _take_items(found: "_Matcher") -> None:
     """Items with their categories or weights, or the paths of a taxonomy alone."""
     roles = found.columns.roles
+    # The options that describe a table of parents may match headers of this one too.
+    roles.pop("name", None)
+    if "item" not in roles and found.has("name"):
+        roles.pop("id", None)
+    if "parent" in roles:
+        roles.setdefault("category", roles.pop("parent"))
     found.take("item", "title")
     found.take_levels()
     if not found.columns.levels:
-        found.take("parent", "parent category")
         # Beside an item, a bare "path" may be that of a file.
         paths = (f"{_CATEGORY}|path",) if "item" in roles else ("path", _CATEGORY)
         found.take("category", _PATH, *paths, *_NAMED_LEVELS)
@@ -187,6 +206,9 @@ class _Matcher:
             self.columns.levels = numbered
         elif len(named) > 1:
             self.columns.levels = named
+
+    def has(self, *patterns: str) -> bool:
+        return any(map(self._free, patterns))
 
     def holds(self, role: str, pattern: str) -> bool:
         return bool(re.fullmatch(pattern, self.folded[self.columns.roles[role]]))

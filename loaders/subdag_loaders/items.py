@@ -24,8 +24,8 @@ class Items:
         titles = table["item"]
         if "" in titles:
             for row, title in enumerate(titles):
-                # A row of levels alone is a heading in an outline, or a category with no items.
-                is_heading = table.columns.levels or not categories[row]
+                # A row that only describes a category needs no item.
+                is_heading = table.columns.levels or "parent" in table or not categories[row]
                 if not title and (weights[row] is not None or not is_heading):
                     blank = table.header_of("item")
                     raise table.error(row, f"{blank!r} is blank. Fill it in, or remove the row.")
@@ -33,8 +33,12 @@ class Items:
         self.names.pop("", None)
         for role, texts in (("item_name", self.names), ("description", self.descriptions)):
             for title, text in zip(titles, table[role], strict=True) if role in table else ():
-                if title and not texts.get(title):
+                if title and text and not texts.get(title):
                     texts[title] = text
+        if "category" in table and "id" not in table:
+            self.left_out["annotations to obsolete terms"] += categories.count("") - table["category"].count(
+                ""
+            )
         self.members += titles
         self.categories += categories
         if "weight" in table:
@@ -73,8 +77,11 @@ class Items:
         for row in unknown:
             if uses[titles[row]]:
                 raise table.error(row, f"several items are named {titles[row]!r}. Write the id of one.")
-        if not keep_unknown:
-            self.left_out.update({"views of unknown articles": len(unknown)})
+        if unknown and keep_unknown:
+            example = titles[unknown[0]]
+            self.notes.append(f"Items that only {table.name} has, such as {example!r}: {len(unknown):,}.")
+        elif unknown:
+            self.left_out["views of unknown articles"] += len(unknown)
             weights = list(weights)
             for row in unknown:
                 titles[row], weights[row] = "", None

@@ -20,7 +20,20 @@ def read_jsonl(path: Path | str) -> Iterator[tuple[int, dict[str, Any]]]:
             raise _not_an_object(path, number, f"not valid JSON ({getattr(error, 'msg', error)})") from error
         if not isinstance(record, dict):
             raise _not_an_object(path, number, "not a JSON object")
+        if "\\ud" in line or "\\uD" in line:
+            _check_surrogates(record, path, number)
         yield number, record
+
+
+def _check_surrogates(record: dict[str, Any], path: Path | str, line: int) -> None:
+    """JSON can spell half of a character, which no file or database can then store."""
+    try:
+        json.dumps(record, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        half = ascii(error.object[error.start])
+        raise InputError(
+            f"{source_name(path)}, line {line}: {half} is half of a character. Remove it."
+        ) from error
 
 
 def _not_an_object(path: Path | str, line: int, cause: str) -> InputError:

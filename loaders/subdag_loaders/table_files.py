@@ -58,9 +58,21 @@ def _read(file: DelimitedFile | Sheet, layout: Layout, name: str) -> Table:
     header = file.find_header(layout)
     if header is None:
         raise InputError(f"{file.source}: no {file.unit} near the top reads as a header. {HELP}")
-    return file.table(
-        header, find_columns(header.cells, f"{file.source}, {file.unit} {header.line}", layout, name)
-    )
+    where = f"{file.source}, {file.unit} {header.line}"
+    table = file.table(header, find_columns(header.cells, where, layout, name))
+    if _names_its_own_paths(table):
+        roles = table.columns.roles
+        roles.setdefault("id", roles.pop("item"))
+        roles.pop("item_name", None)
+    return table
+
+
+def _names_its_own_paths(table: Table) -> bool:
+    """Whether a table of id, name and path lists categories, although its headers could be those of items."""
+    if "item" not in table or "category" not in table or "path" not in fold(table.header_of("category")):
+        return False
+    names = table["item_name" if "item_name" in table else "item"]
+    return all(path.endswith(name) for path, name in zip(table["category"], names, strict=True))
 
 
 def _workbook_tables(path: Path, layout: Layout, notes: list[str]) -> list[Table]:

@@ -1,6 +1,5 @@
 """A graph from tables: a folder with the standard ones, or a taxonomy as a business keeps it."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -19,7 +18,7 @@ from subdag_loaders.site import Site
 from subdag_loaders.table import Table, check_title
 from subdag_loaders.table_files import list_files, open_tables
 from subdag_loaders.taxonomy import Taxonomy
-from subdag_loaders.text_files import plain_name
+from subdag_loaders.text_files import plain_name, tidy
 from subdag_loaders.titles import normalise
 from subdag_loaders.weights import read_weights
 
@@ -51,7 +50,11 @@ def read_tables(
         items.left_out += ontology.left_out
     weighed = [(table, _weights(table, layout, items)) for table in sorted(tables, key=_reading_order)]
 
-    _add_categories(weighed, taxonomy, items, is_folder=any(plain_name(f).stem in STANDARD for f in files))
+    category_weights = _add_categories(weighed, taxonomy, items)
+    if items.names or obo_files or any(plain_name(file).stem == "subcategories" for file in files):
+        items.left_out["weights of categories"] += len(category_weights)
+    else:
+        items.add_leaves(taxonomy, category_weights)
     texts = _read_texts(text_files, items, site)
     redirects = _read_redirects([table for table in tables if "redirect" in table], items)
     _add_weights([pair for pair in weighed if _has_only_weights(pair[0])], items, redirects, site)
@@ -67,13 +70,17 @@ def read_tables(
         (items.members, items.categories),
         redirects,
         views=items.weights,
-        description={title: text for title, text in items.descriptions.items() if text}
-        | texts["description"],
+        description=items.descriptions | texts["description"],
         text=texts["text"],
         wikitext=texts["wikitext"],
     )
     graph.site, graph.sources, graph.left_out = site, [file.name for file in files], +items.left_out
     graph.notes = [note for table in tables if (note := _columns_note(table))] + items.notes
+    if not site and (alike := taxonomy.look_alikes()):
+        examples = "; ".join(" and ".join(map(repr, titles)) for titles in alike[:3])
+        graph.notes.append(
+            f"Names of categories that look alike, and stay apart: {len(alike):,} ({examples})."
+        )
     return graph
 
 
@@ -95,7 +102,7 @@ def _reading_order(table: Table) -> tuple[bool, bool]:
 
 
 def _has_only_weights(table: Table) -> bool:
-    return "item" in table and "category" not in table and not table.columns.levels
+    return "item" in table and not ("category" in table or "parent" in table or table.columns.levels)
 
 
 def _weights(table: Table, layout: Layout, items: Items) -> Weights:
@@ -106,33 +113,23 @@ def _weights(table: Table, layout: Layout, items: Items) -> Weights:
 
 
 def _add_categories(
-    tables: list[tuple[Table, Weights]], taxonomy: Taxonomy, items: Items, is_folder: bool
-) -> None:
-    """Build the taxonomy, and put the items in it."""
+    tables: list[tuple[Table, Weights]], taxonomy: Taxonomy, items: Items
+) -> dict[str, float]:
+    """Build the taxonomy, and put the items in it. Returns the weights of the rows that have no item."""
     category_weights: dict[str, float] = defaultdict(float)
     for table, weights in tables:
         if "redirect" in table or _has_only_weights(table):
             continue
+        categories = taxonomy.add(table)
         if "item" in table:
-            categories = taxonomy.place(table)
             items.add(table, categories, weights)
-            if "category" in table and "id" not in table:
-                items.left_out["annotations to obsolete terms"] += categories.count("") - table[
-                    "category"
-                ].count("")
             continue
-        categories = (
-            taxonomy.add_parents(table) if "parent" in table and "id" in table else taxonomy.place(table)
-        )
         for row, (category, weight) in enumerate(zip(categories, weights, strict=True)):
             if weight is not None and not category:
                 raise table.error(row, "this weight has no category. Add one, or remove the row.")
             if weight is not None:
                 category_weights[category] += weight
-    if not items.names and not is_folder:
-        items.add_leaves(taxonomy, category_weights)
-    elif category_weights:
-        items.left_out["weights of categories"] += len(category_weights)
+    return category_weights
 
 
 def _add_weights(
@@ -156,7 +153,7 @@ def _read_texts(files: list[Path], items: Items, site: Site | None) -> dict[str,
             if not isinstance(title, str) or not title.strip():
                 raise InputError(f'{file}, line {line}: there is no "title". Add it, as text.')
             if title not in items.names:
-                title = normalise(title, site) if site else unicodedata.normalize("NFC", title.strip())
+                title = normalise(title, site) if site else tidy(title).strip()
                 check_title(title, f"{file}, line {line}")
                 items.names.setdefault(title, "")
             for name, values in texts.items():

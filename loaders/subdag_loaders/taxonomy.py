@@ -1,5 +1,7 @@
 """The categories of a user's tables, from edges, from ids with parents, from paths or from level columns."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -27,72 +29,88 @@ class Taxonomy:
     def add_ontology(self, ontology: Ontology) -> None:
         self.names |= ontology.names
         self.edges += ontology.edges
-        self._ids |= ontology.main_ids | dict.fromkeys(ontology.obsolete - ontology.main_ids.keys(), "")
+        self._ids |= dict.fromkeys(ontology.obsolete, "") | ontology.main_ids
         self._separator, self._complete = None, True
 
-    def add_parents(self, table: Table) -> list[str]:
-        """Take a table that has a row for each category or edge. Returns the category of each row."""
-        self._separator = None
-        ids = table["id"]
-        for row, (title, name, parent) in enumerate(
-            zip(ids, table.get("name"), table["parent"], strict=True)
-        ):
-            if not title and (name or parent):
-                raise table.error(row, f"{table.header_of('id')!r} is blank. Fill it in, or remove the row.")
-            if title:
-                self._name(table, row, title, name)
-        parents = table["parent"]
-        if "name" in table:
-            self._complete = True
-            parents = [
-                ""
-                if parent == title or (parent.casefold() in _NO_PARENT and parent not in self.names)
-                else parent
-                for title, parent in zip(ids, parents, strict=True)
-            ]
-        self.edges += [edge for edge in zip(ids, self._find(table, parents), strict=True) if edge[1]]
-        return ids
-
-    def place(self, table: Table) -> list[str]:
-        """The category of each row of any other table, or a blank. Those that are new are added."""
+    def add(self, table: Table) -> list[str]:
+        """Take the categories of a table. Returns that of each row, or a blank."""
+        if "parent" in table:
+            return self._add_parents(table)
         if table.columns.levels:
             paths = _level_paths(table)
-            first_rows = _first_rows(paths)
-            titles = {path: self._add_path(table, row, path) for path, row in first_rows.items()}
+            titles = {path: self._add_path(table, row, path) for path, row in _first_rows(paths).items()}
             categories = [titles[path] for path in paths]
-        elif "id" in table and "item" in table and (self._complete or not self._has_paths(table["category"])):
+        elif "id" in table and "item" in table and (self._complete or not self._has_paths(table)):
             if not self._complete:
-                for row, (title, name) in enumerate(zip(table["id"], table["category"], strict=True)):
-                    self._name(table, row, title, name)
-            categories = self._find(table, table["id"])
+                self._add_names(table, table["id"], table["category"])
+            categories = self._find(table, table["id"], self._complete)
         else:
-            categories = self._find(table, table.get("category"))
-        if "parent" in table:
-            edges = zip(categories, self._find(table, table["parent"]), strict=True)
-            self.edges += [edge for edge in edges if all(edge)]
+            self._check_separator(table)
+            refers = "item" in table or "weight" in table
+            categories = self._find(table, table["category"], self._complete and refers)
         if "item" not in table:
             self._complete = True
             self._ids.update(pair for pair in zip(table.get("id"), categories, strict=True) if all(pair))
         return categories
 
-    def _name(self, table: Table, row: int, title: str, name: str) -> None:
-        known = self.names.get(title)
-        if known and name and known != name:
-            raise table.error(row, f"the id {title!r} names both {known!r} and {name!r}. Give each its own.")
-        if title:
-            self.names[title] = known or name
+    def look_alikes(self) -> list[list[str]]:
+        """Groups of titles that differ only in case, width or a full stop. They may be slips, or not."""
+        groups = defaultdict(list)
+        for title in self.names:
+            groups[unicodedata.normalize("NFKC", title).casefold().rstrip(".")].append(title)
+        return sorted(sorted(titles) for titles in groups.values() if len(titles) > 1)
 
-    def _has_paths(self, references: list[str]) -> bool:
-        return bool(self._separator) and any(str(self._separator) in cell for cell in references)
+    def _add_parents(self, table: Table) -> list[str]:
+        self._separator = None
+        ids, parents = table["id"], table["parent"]
+        for row, (title, name, parent) in enumerate(zip(ids, table.get("name"), parents, strict=True)):
+            if not title and (name or parent):
+                raise table.error(row, f"{table.header_of('id')!r} is blank. Fill it in, or remove the row.")
+        self._add_names(table, ids, table.get("name"))
+        if "name" in table:
+            # Beside items, a category that has none of its own has no row.
+            self._complete = "item" not in table
+            no_parent = {cell for cell in parents if cell.casefold() in _NO_PARENT} - self.names.keys()
+            parents = [
+                "" if up == title or up in no_parent else up for title, up in zip(ids, parents, strict=True)
+            ]
+        edges = zip(ids, self._find(table, parents, self._complete), strict=True)
+        self.edges += [edge for edge in edges if edge[1]]
+        return ids
 
-    def _find(self, table: Table, references: list[str]) -> list[str]:
+    def _add_names(self, table: Table, ids: list[str], names: list[str]) -> None:
+        for row, (title, name) in enumerate(zip(ids, names, strict=True)):
+            known = self.names.get(title)
+            if known and name and known != name:
+                raise table.error(
+                    row, f"the id {title!r} names both {known!r} and {name!r}. Give each its own."
+                )
+            if title:
+                self.names[title] = known or name
+
+    def _has_paths(self, table: Table) -> bool:
+        return bool(self._separator) and any(str(self._separator) in cell for cell in table["category"])
+
+    def _check_separator(self, table: Table) -> None:
+        """Paths that we do not split would load as a flat list."""
+        if (
+            self._separator
+            and "path" in table.header_of("category").casefold()
+            and not self._has_paths(table)
+        ):
+            for row, cell in enumerate(table["category"]):
+                if other := re.search(r"[/\\|»›→>]|::", cell):
+                    fix = f'Give --path-separator "{other[0]}".'
+                    raise table.error(row, f"no path has a {self._separator!r}, but there is {cell!r}. {fix}")
+
+    def _find(self, table: Table, references: list[str], must_exist: bool) -> list[str]:
         """The titles of the categories that cells refer to, by title, id, path or name."""
         titles_by_name = defaultdict(list)
         for title, name in self.names.items():
             titles_by_name[name].append(title)
         titles = {"": ""}
         for reference, row in _first_rows(references).items():
-            named = titles_by_name.get(reference, []) if self._complete else []
+            named = titles_by_name.get(reference, []) if must_exist else []
             if not reference or reference in self.names:
                 titles[reference] = reference
             elif reference in self._ids:
@@ -106,7 +124,7 @@ class Taxonomy:
                 raise table.error(
                     row, f"{reference!r} is the name of {named[0]!r} and of {named[1]!r}. Write one of these."
                 )
-            elif self._complete:
+            elif must_exist:
                 raise table.error(
                     row, f"the taxonomy has no category {reference!r}. Add it, or correct this."
                 )

@@ -2,6 +2,7 @@
 
 import lzma
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -58,6 +59,11 @@ def read_text(path: Path | str) -> str:
                     "for one table. Split it into several files."
                 )
     return _decode(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), path, 1)
+
+
+def tidy(text: str) -> str:
+    """One spelling for what looks the same: accents are composed, and a no-break space is a space."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
 @contextmanager

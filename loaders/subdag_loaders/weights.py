@@ -12,7 +12,7 @@ def _spelling(decimal: str, grouping: str) -> re.Pattern[str]:
     return re.compile(rf"(?:(?:\d+|{groups})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 
 
-_BLANKS = " \u00a0\u202f\u2009'’"
+_BLANKS = " \u202f\u2009'’"
 _SPELLINGS: dict[DecimalMark, tuple[re.Pattern[str], dict[int, int | None]]] = {
     "point": (_spelling(".", f",{_BLANKS}"), str.maketrans("", "", f",{_BLANKS}")),
     "comma": (_spelling(",", f".{_BLANKS}"), str.maketrans(",", ".", f".{_BLANKS}")),

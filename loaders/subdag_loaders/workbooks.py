@@ -1,6 +1,5 @@
 """The sheets of a workbook, read by calamine."""
 
-import unicodedata
 import zipfile
 from pathlib import Path
 from typing import Any, cast
@@ -12,6 +11,7 @@ from subdag_loaders.errors import InputError, LimitError
 from subdag_loaders.headers import Columns
 from subdag_loaders.layout import Layout
 from subdag_loaders.table import HEADER_SEARCH_ROWS, Header, Table, best_header
+from subdag_loaders.text_files import tidy
 
 
 class Sheet:
@@ -48,7 +48,8 @@ def read_sheets(path: Path, names: tuple[str, ...] = ()) -> list[Sheet]:
                 raise InputError(f"{path} has no sheet {missing[0]!r}. Give --sheet one of {listed}.")
             visible = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             chosen = dict.fromkeys(known[name.casefold()] for name in names) or visible
-            sheets = [Sheet(path, workbook.get_sheet_by_name(name)) for name in chosen]
+            merges = path.suffix.lower() != ".ods"  # calamine cannot tell them there
+            sheets = [Sheet(path, workbook.get_sheet_by_name(n, load_merged_cells=merges)) for n in chosen]
     except (CalamineError, OSError, zipfile.BadZipFile) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {path}: {cause}. Save it as .xlsx, with no password.") from error
@@ -69,7 +70,7 @@ def _as_text(cell: Any) -> str:
     ['1994', '1.5', 'TRUE', '007']
     """
     if isinstance(cell, str):
-        return unicodedata.normalize("NFC", cell.strip())
+        return tidy(cell).strip()
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float) and cell.is_integer():
