@@ -1,9 +1,15 @@
 """A page: headings that form a sub-DAG, with each article under one of them."""
 
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from subdag_loaders.site import Site
+from subdag_neo.render import Format, render
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+    import py2neo
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,39 @@ class Result:
     def entries(self) -> list[Entry]:
         return [entry for heading in self.headings for entry in heading.articles] + self.other
 
+    def render(self, format: Format = "tree", *, explain: bool = False) -> str:
+        """The text that `--format` prints."""
+        return render(self, format, explain=explain)
+
+    def __str__(self) -> str:
+        return self.render().rstrip("\n")
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str | None:
+        from subdag_neo.render.html import notebook_html
+
+        return notebook_html(self)
+
+    def to_networkx(self) -> "networkx.DiGraph":
+        """Nodes are ("category", title) and ("article", title), and edges point upwards."""
+        from subdag_neo.conversions import to_networkx
+
+        return to_networkx(self)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each entry, with the columns of `--format csv`."""
+        from subdag_neo.conversions import to_pandas
+
+        return to_pandas(self)
+
+    def to_py2neo(self) -> "py2neo.Subgraph":
+        """`Category` and `Article` nodes that are bound to no database."""
+        from subdag_neo.conversions import to_py2neo
+
+        return to_py2neo(self)
+
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--format json` prints it."""
         return vars(self) | {
@@ -73,7 +112,7 @@ class Result:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
-        parts = {
+        parts: dict[str, Any] = {
             "headings": [
                 Heading(**h | {"articles": [Entry(**e) for e in h["articles"]]}) for h in data["headings"]
             ],

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from math import fsum
+from math import fsum, isclose
+from urllib.parse import quote
 
 from subdag_neo.render.text import counted
 from subdag_neo.result import Entry, Heading, Result
@@ -17,10 +18,17 @@ class Section:
     heading: Heading | None = None  # None for the entries that are under no heading
     parent: "Section | None" = None
     children: list["Section"] = field(default_factory=list)
+    also_under: list["Section"] = field(default_factory=list)  # its further parents
+    also_holds: list["Section"] = field(default_factory=list)  # its children that are nested elsewhere
     depth: int = 0
     count: int = 0
     share: float = 0.0
     total: float = 0.0  # of the raw weights
+
+    def cross_references(self) -> list[str]:
+        """The edges of the sub-DAG that nesting cannot show."""
+        references = [f"also under {parent.label}" for parent in self.also_under]
+        return references if self.count else references + [f"see {child.label}" for child in self.also_holds]
 
 
 class Outline:
@@ -33,6 +41,11 @@ class Outline:
         self._by_category: dict[str, Section] = {}
         for heading in result.headings:
             self._add(heading)
+        for heading in result.headings:
+            section = self.section(heading.category)
+            for parent in map(self.section, heading.parents[1:]):
+                section.also_under.append(parent)
+                parent.also_holds.append(section)
         if result.other:
             self.top.append(Section("Other uses" if self.noun == "article" else "Other", result.other))
         self.sections = self._in_reading_order()
@@ -40,6 +53,7 @@ class Outline:
             _add_up(section)
 
         entries = result.entries
+        self.count = len(entries)
         weights = [entry.views for entry in entries if entry.views is not None]
         # Page views only set the order, but a user's own weights are figures that they want summed.
         self.has_totals = self.noun == "item" and any(weight != 1 for weight in weights)
@@ -60,15 +74,29 @@ class Outline:
         section = self._by_category.get(category)
         return section.label if section else self.category_name(category)
 
-    def further_parents(self, section: Section) -> list[str]:
-        return [self.label(parent) for parent in section.heading.parents[1:]] if section.heading else []
+    def section(self, category: str) -> Section:
+        return self._by_category[category]
+
+    def steps(self, entry: Entry) -> list[str]:
+        """The names along an entry's path."""
+        steps = [self.category_name(category) for category in entry.path]
+        if steps and self.result.predicted:
+            steps[0] += " (predicted)"
+        return steps
+
+    def article_url(self, title: str) -> str | None:
+        return None if self.result.predicted else self._url(title)
+
+    def category_url(self, category: str) -> str | None:
+        site = self.result.site
+        return self._url(f"{site.category_namespace}:{category}") if site else None
 
     def amount(self, weight: float) -> str:
         return format(weight, self._amount_format)
 
     def summary(self) -> str:
         """Such as "25 articles under 7 headings"."""
-        text = counted(sum(section.count for section in self.top), self.noun)
+        text = counted(self.count, self.noun)
         if self.result.headings:
             text += f" under {counted(len(self.result.headings), 'heading')}"
         if self.has_totals:
@@ -84,6 +112,12 @@ class Outline:
             matches = counted(self.result.left_out, "further match", "further matches")
             notes.append(f"{matches} left out; raise --max-articles to see more.")
         return notes
+
+    def _url(self, title: str) -> str | None:
+        pattern = self.result.site.article_url if self.result.site else ""
+        if not pattern.startswith(("https://", "http://")):  # a dump or a wiki may claim any address
+            return None
+        return pattern.replace("$1", quote(title.replace(" ", "_"), safe="/:(),", errors="replace"))
 
     def _add(self, heading: Heading) -> None:
         section = self._by_category[heading.category] = Section(heading.label, heading.articles, heading)
@@ -111,6 +145,6 @@ def _amount_format(weights: list[float]) -> str:
     """Whole numbers and prices keep every digit; other weights show six."""
     if all(weight == round(weight) for weight in weights):
         return ",.0f"
-    if all(weight == round(weight, 2) for weight in weights) or max(weights) >= 1000:
+    if all(isclose(weight, round(weight, 2)) for weight in weights) or max(weights) >= 1000:
         return ",.2f"
     return ",.6g"

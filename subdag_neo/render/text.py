@@ -1,6 +1,7 @@
 """Titles and numbers as people read them."""
 
 import re
+from unicodedata import category, east_asian_width
 
 # Control codes, line separators, marks that reverse the text after them, and halves of surrogate pairs.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -13,6 +14,12 @@ def printable(text: str, keep: str = "") -> str:
     Zürich\x1b[2J\n
     """
     return UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
+
+
+def width(text: str) -> int:
+    """Columns on a terminal: none for an accent, two for a Chinese character."""
+    visible = (char for char in printable(text) if category(char) not in ("Mn", "Me", "Cf"))
+    return sum(2 if east_asian_width(char) in "WF" else 1 for char in visible)
 
 
 def shortened(text: str, most: int) -> str:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
-from unicodedata import category, east_asian_width
 
 from subdag_neo.render.outline import Outline, Section
-from subdag_neo.render.text import counted, percent, printable, shortened
+from subdag_neo.render.text import counted, percent, printable, shortened, width
 from subdag_neo.result import Entry, Result
 
 MOST_SHOWN_WHOLE = 1_000  # entries; in a larger result, long sections are cut
@@ -46,7 +45,7 @@ class _Tree:
     def __init__(self, outline: Outline, explain: bool) -> None:
         self.outline = outline
         self.explain = explain
-        self.is_large = sum(section.count for section in outline.top) > MOST_SHOWN_WHOLE
+        self.is_large = outline.count > MOST_SHOWN_WHOLE
         self.was_cut = False
 
     def rows(self) -> Iterator[Row]:
@@ -63,9 +62,7 @@ class _Tree:
             yield from self._entries(section, indents[section])
 
     def _heading(self, section: Section, start: str) -> Row:
-        notes = []
-        if parents := self.outline.further_parents(section):
-            notes.append(f"also under {', '.join(parents)}")
+        notes = section.cross_references()
         if self.explain and section.heading:
             notes.append(f"marginal {section.heading.marginal:.3f}")
         total = self.outline.amount(section.total) if self.outline.has_totals else ""
@@ -73,17 +70,18 @@ class _Tree:
 
     def _entries(self, section: Section, indent: str) -> Iterator[Row]:
         entries = section.entries
+        branch = _branch if self.outline.result.headings else _bullet
         is_cut = self.is_large and len(entries) > KEPT_OF_A_SECTION + 1
         shown = entries[:KEPT_OF_A_SECTION] if is_cut else entries
         for entry in shown:
-            start, below = _branch(indent, entry is entries[-1] and not section.children)
+            start, below = branch(indent, entry is entries[-1] and not section.children)
             yield self._entry(entry, start)
-            if self.explain and (reasons := self._explanation(entry)):
-                yield from (Row(f"{below}  {reason}") for reason in reasons)
+            if self.explain:
+                yield from (Row(f"{below}  {reason}") for reason in self._explanation(entry))
         if is_cut:
             self.was_cut = True
             rest = entries[len(shown) :]
-            text = f"{_branch(indent, not section.children)[0]}… {len(rest):,} more"
+            text = f"{branch(indent, not section.children)[0]}… {len(rest):,} more"
             weight, share = sum(entry.views or 0 for entry in rest), sum(entry.weight for entry in rest)
             yield self._with_figures(text, weight, share) if self.outline.has_totals else Row(text)
 
@@ -98,15 +96,13 @@ class _Tree:
         return Row(text, "" if weight is None else self.outline.amount(weight), percent(share))
 
     def _explanation(self, entry: Entry) -> list[str]:
-        steps = [self.outline.category_name(step) for step in entry.path]
-        if steps and self.outline.result.predicted:
-            steps[0] += " (predicted)"
+        path = " ".join(f"→ {step}" for step in self.outline.steps(entry))
         facts = []
         if entry.probability is not None:
             facts.append(f"probability {entry.probability:.2f}")
         if entry.next_best:
             facts.append(f"next best: {self.outline.label(entry.next_best)}")
-        return [line for line in (" ".join(f"→ {step}" for step in steps), "; ".join(facts)) if line]
+        return [line for line in (path, "; ".join(facts)) if line]
 
 
 def _branch(indent: str, is_last: bool) -> tuple[str, str]:
@@ -114,23 +110,21 @@ def _branch(indent: str, is_last: bool) -> tuple[str, str]:
     return (indent + "└─ ", indent + "   ") if is_last else (indent + "├─ ", indent + "│  ")
 
 
+def _bullet(indent: str, is_last: bool) -> tuple[str, str]:
+    return "• ", "  "
+
+
 def _aligned(rows: list[Row]) -> Iterator[str]:
-    longest = max((_width(row.text) for row in rows if row.share), default=0)
+    longest = max((width(row.text) for row in rows if row.share), default=0)
     column = min(max(longest + 4, FIGURES_COLUMN.start), FIGURES_COLUMN.stop)
     total_width = max((len(row.total) for row in rows), default=0)
     for row in rows:
         if not row.share:
             yield row.text
             continue
-        gap = row.leader * max(column - _width(row.text) - 2, 1)
+        gap = row.leader * max(column - width(row.text) - 2, 1)
         total = f"{row.total:>{total_width}}  " if total_width else ""
         yield f"{row.text} {gap} {total}{row.share:>6}  {row.note}".rstrip()
-
-
-def _width(text: str) -> int:
-    """Columns on a terminal: none for an accent, two for a Chinese character."""
-    visible = (char for char in printable(text) if category(char) not in ("Mn", "Me", "Cf"))
-    return sum(2 if east_asian_width(char) in "WF" else 1 for char in visible)
 
 
 def _listed(title: str, items: list[str], most: int | None = None) -> list[str]:

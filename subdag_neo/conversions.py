@@ -1,0 +1,77 @@
+"""A result in the types of other libraries. Each library is an extra, imported when it is needed."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from subdag_loaders.errors import MissingExtraError
+from subdag_neo.render.outline import Outline
+from subdag_neo.render.table import Row, rows
+from subdag_neo.result import Entry, Result
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+    import py2neo
+
+Key = tuple[str, str]  # "category" or "article", and the title: one of each may share a title
+Properties = dict[str, Any]
+
+
+def to_networkx(result: Result) -> "networkx.DiGraph":
+    graph = _extra("networkx").DiGraph(page=result.page)
+    graph.add_nodes_from(_nodes(result))
+    graph.add_edges_from(_edges(result))
+    return graph
+
+
+def to_pandas(result: Result) -> "pandas.DataFrame":
+    types = {name: str if kind is str else float for name, kind in Row.__annotations__.items()}
+    return _extra("pandas").DataFrame(rows(result), columns=Row._fields).astype(types)
+
+
+def to_py2neo(result: Result) -> "py2neo.Subgraph":
+    library = _extra("py2neo")
+    nodes = {key: library.Node(key[0].capitalize(), **properties) for key, properties in _nodes(result)}
+    types = {"article": "IN_CATEGORY", "category": "SUBCATEGORY_OF"}
+    relationships = [
+        library.Relationship(nodes[child], types[child[0]], nodes[parent], **properties)
+        for child, parent, properties in _edges(result)
+    ]
+    return library.Subgraph(nodes.values(), relationships)
+
+
+def _extra(name: str) -> ModuleType:
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(f"Converting a result to {name}", name) from error
+
+
+def _nodes(result: Result) -> Iterator[tuple[Key, Properties]]:
+    outline = Outline(result)
+    for heading in result.headings:
+        section = outline.section(heading.category)
+        properties = {"label": heading.label, "marginal": heading.marginal, "weight": section.share}
+        yield ("category", heading.category), {"title": heading.category, **properties}
+    for entry in result.entries:
+        properties = {"label": entry.name or entry.title, "weight": entry.weight}
+        known = _known(views=entry.views, description=entry.description or None)
+        yield ("article", entry.title), {"title": entry.title, **properties, **known}
+
+
+def _edges(result: Result) -> Iterator[tuple[Key, Key, Properties]]:
+    for heading in result.headings:
+        key = "category", heading.category
+        yield from ((key, ("category", parent), {}) for parent in heading.parents)
+        yield from ((("article", entry.title), key, _placing(result, entry)) for entry in heading.articles)
+
+
+def _placing(result: Result, entry: Entry) -> Properties:
+    return _known(probability=entry.probability, predicted=result.predicted or None)
+
+
+def _known(**properties: object) -> Properties:
+    """Neither Neo4j nor GraphML can hold a None."""
+    return {name: value for name, value in properties.items() if value is not None}

@@ -1,0 +1,32 @@
+"""A row for each entry, safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+
+from subdag_neo.render.table import Row, rows
+from subdag_neo.render.text import printable
+from subdag_neo.result import Result
+
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+
+
+def render_csv(result: Result) -> str:
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow(Row._fields)
+    writer.writerows(map(_cell, row) for row in rows(result))
+    return table.getvalue()
+
+
+def _cell(value: str | float | None) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula.
+
+    >>> _cell("=1+1"), _cell(0.1 + 0.2), _cell(1200.0), _cell(None)
+    ("'=1+1", '0.3', '1200', '')
+    """
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        return f"{value:.0f}" if value == round(value) else f"{value:.15g}"
+    return ("'" if FORMULA.match(value) else "") + printable(value, keep="\n")
