@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import polars as pl
+
 from subdag_loaders.progress import stage
 from subdag_loaders.text_files import opened
 
@@ -32,3 +34,9 @@ def read_blocks(path: Path) -> Iterator[bytes]:
             reported = position
             coming = reader.submit(stream.read, BLOCK_BYTES)
             yield block
+
+
+def split_text(data: bytes | memoryview, separator: str) -> pl.Series:
+    """The parts as a column. Wikimedia's files have a few values that stop in the middle of a character."""
+    parts: pl.Series = pl.Series([str(data, "utf-8", "replace")]).str.split(separator)[0]
+    return parts

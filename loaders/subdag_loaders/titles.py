@@ -7,6 +7,9 @@ from urllib.parse import unquote
 
 from subdag_loaders.site import Site
 
+ARTICLE_NAMESPACE, TEMPLATE_NAMESPACE, FILE_NAMESPACE, CATEGORY_NAMESPACE = 0, 10, 6, 14
+
+_PLAIN = re.compile(r"(?:[!\"$'-^`-~À-ž]++(?: (?!\Z))?)++")  # most titles: nothing in them to respell
 _ENTITY = re.compile(r"&#?\w+;")  # html.unescape alone would also find one in "Cut&copy"
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _SPACES = re.compile(r"[_\s\u180e]+")
@@ -21,8 +24,9 @@ def normalise(title: str, site: Site) -> str:
     >>> normalise("iPod", Site(capitalises=False))
     'iPod'
     """
-    title = unicodedata.normalize("NFC", decode_entities(unquote(title)))
-    title = _SPACES.sub(" ", _DIRECTION_MARKS.sub("", title)).partition("#")[0].strip()
+    if not _PLAIN.fullmatch(title):
+        title = unicodedata.normalize("NFC", decode_entities(unquote(title)))
+        title = _SPACES.sub(" ", _DIRECTION_MARKS.sub("", title)).partition("#")[0].strip()
     return _capital(title[0]) + title[1:] if title and site.capitalises else title
 
 

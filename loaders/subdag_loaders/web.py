@@ -19,6 +19,7 @@ from subdag_loaders.errors import InputError, LimitError, UsageError
 CONTACT_VARIABLE = "SUBDAG_NEO_CONTACT"
 PAUSES = (1.0, 2.0, 5.0, 15.0, 30.0)  # seconds before each new attempt
 LONGEST_WAIT = 900.0  # a server that asks for more is reported, not waited for
+AS_STORED = {"Accept-Encoding": "identity"}
 _PASSING = {408, 429, 500, 502, 503, 504}
 
 T = TypeVar("T")
@@ -54,6 +55,19 @@ class Client:
     def get(self, url: str, params: Mapping[str, str] | None = None) -> bytes:
         """The body at an address, with as many attempts as `persist` allows."""
         return self.persist(url, lambda: self.read(url, params)[0])
+
+    def size(self, url: str) -> int:
+        """The length of the file at an address."""
+
+        def ask() -> str:
+            with self.open(url, "HEAD", headers=AS_STORED) as response:
+                return str(response.headers.get("Content-Length", ""))
+
+        if not (length := self.persist(url, ask)).isdecimal():
+            raise InputError(
+                f"{shown(url)} does not tell its size. Fetch the file yourself, and give its path."
+            )
+        return int(length)
 
     def read(self, url: str, params: Mapping[str, str] | None = None) -> tuple[bytes, httpx.Headers]:
         """One attempt at a small body."""

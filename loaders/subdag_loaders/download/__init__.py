@@ -1,7 +1,9 @@
 """Fetching a Wikimedia wiki's dumps and page views. This module holds only the settings, and stays light."""
 
+import datetime
 from dataclasses import dataclass
 
+from subdag_loaders.errors import UsageError
 from subdag_loaders.settings import option
 
 _GROUP = "Wikis"
@@ -24,3 +26,21 @@ class Download:
     wiki: str | None = option(
         None, _GROUP, "Whose page views to read, such as enwiki, if no dump tells.", metavar="NAME"
     )
+
+    def __post_init__(self) -> None:
+        _ = self.run_day, self.views_day  # a mistyped date is refused before any work
+
+    @property
+    def run_day(self) -> datetime.date | None:
+        return None if self.date in (None, "latest") else _day(str(self.date), "--date")
+
+    @property
+    def views_day(self) -> datetime.date | None:
+        return None if self.views in ("recent", "none") else _day(self.views, "--views")
+
+
+def _day(text: str, name: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise UsageError(f"{name} {text} is not a date. Write it as YYYYMMDD, such as 20260101.") from None

@@ -1,0 +1,1 @@
+"""MediaWiki's tables, as mysqldump and mariadb-dump write them."""
