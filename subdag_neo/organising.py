@@ -1,45 +1,60 @@
 """The core: from a closure and options to a page, with no database."""
 
 from dataclasses import replace
+from importlib import import_module
+from itertools import product
+from typing import Any
 
 import numpy as np
+from subdag_loaders.errors import UsageError
+from subdag_loaders.site import Site
 
-from subdag_neo.closure import Closure
+from subdag_neo.ancestry import Mask
+from subdag_neo.closure import Article, Closure
 from subdag_neo.dag import Floats
-from subdag_neo.estimators import make_estimator
+from subdag_neo.estimators import ESTIMATORS, make_estimator
 from subdag_neo.estimators.base import shares_of
 from subdag_neo.layout import lay_out
 from subdag_neo.options import Options
 from subdag_neo.result import Result
-from subdag_neo.selection import paper
+from subdag_neo.selection.choice import Choice
+from subdag_neo.selection.placing import unused_headings, without
+from subdag_neo.selection.steering import Steering
 
 UNSEEN_VIEWS = 0.5  # for a wiki's article that the page view files do not list
 
 
 def organise(closure: Closure, options: Options = Options(), page: str = "") -> Result:
-    """Choose headings for a closure's articles, and put each article under one of them."""
-    weights = article_weights(closure, options)
-    allowed = np.arange(closure.dag.n_nodes) < closure.dag.first_article
-    allowed[0] = False
-    select, affinity = paper.select, None
-    if options.select == "auto" and closure.site:
-        try:
-            from subdag_neo.selection import auto
+    """Choose headings for a closure's articles, and put each article under one of them.
 
-            select, affinity = auto.select, auto.edge_affinity(closure)
-        except (ImportError, AttributeError):
-            pass
+    >>> articles = [Article("Tart", 5), Article("Flan", 2), Article("Ale", 2), Article("Mead", 1)]
+    >>> memberships = [("Tart", "Pies"), ("Flan", "Pies"), ("Ale", "Drinks"), ("Mead", "Drinks")]
+    >>> closure = Closure.from_edges(articles, memberships, [("Pies", "Goods"), ("Drinks", "Goods")])
+    >>> [(heading.label, round(heading.marginal, 2)) for heading in organise(closure).headings]
+    [('Pies', 0.7), ('Drinks', 0.3)]
+    """
+    automatic, own_data = options.select == "auto", closure.site is None
+    if options.embed and own_data:
+        raise UsageError("--embed works on wikis only. Leave it out for your own data.")
+    # Each module has `select`, and the automatic ones `edge_affinity`. Only the one in use is imported.
+    selector = import_module(
+        f"subdag_neo.selection.{'summary' if automatic and own_data else options.select}"
+    )
+    weights = article_weights(closure, options)
+    affinity = selector.edge_affinity(closure) if automatic else None
     estimator = make_estimator(options).fit(closure.dag, weights, affinity)
-    choice = select(closure, weights, estimator, options, allowed)
-    settings = {
-        key: list(value) if isinstance(value, tuple) else value for key, value in vars(options).items()
-    }
+
+    def select(options: Options, allowed: Mask) -> Choice:
+        choice: Choice = selector.select(closure, weights, estimator, options, allowed)
+        return without(choice, unused_headings(estimator, choice)) if automatic else choice
+
+    choice = Steering(closure, estimator, options).choose(select)
     return replace(lay_out(closure, weights, estimator, choice, page), options=options.to_dict())
 
 
 def article_weights(closure: Closure, options: Options) -> Floats:
-    """Each article's share of the page's weight."""
-    views = np.array([0.0 if options.unweighted else article.views or 0.0 for article in closure.articles])
+    """Each article's share of the page's weight; equal shares where no article has any."""
+    views = np.array([0 if options.unweighted else a.views or 0 for a in closure.articles], dtype=np.float64)
     if closure.site:
         views[views == 0] = UNSEEN_VIEWS * views[views > 0].min(initial=1.0)
     return shares_of(views)
@@ -47,3 +62,9 @@ def article_weights(closure: Closure, options: Options) -> Floats:
 
 def compile_kernels() -> None:
     """Run a tiny page through every method, so that later commands find the compiled code on disk."""
+    memberships = [(f"{kind} {number}", f"{kind}s") for kind in ("Pie", "Ale") for number in range(8)]
+    articles = [Article(title) for title, _ in memberships]
+    for site, estimator, select in product((None, Site()), ESTIMATORS, ("auto", "paper", "kdag")):
+        closure = Closure.from_edges(articles, memberships, [("Pies", "Foods"), ("Ales", "Drinks")], site)
+        settings: dict[str, Any] = {"estimator": estimator, "select": select, "chains": 1}
+        organise(closure, Options(**settings))

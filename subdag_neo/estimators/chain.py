@@ -45,7 +45,7 @@ class Chain:
         self._run(times, record, only_count=False)
 
     def _run(self, times: int, record: bool, only_count: bool) -> None:
-        scratch = np.zeros((5, self.n_nodes), dtype=np.int64), np.zeros(self.n_nodes)
+        scratch = np.zeros((7, self.n_nodes), dtype=np.int64), np.zeros(self.n_nodes)
         _sweep(self.network, self.state, *self.priors, self.random, times, int(record), only_count, *scratch)
 
 
@@ -82,7 +82,7 @@ def _sweep(
     scratch: Ints,
     support: Floats,
 ) -> None:
-    """An instance leaves all its counts before its draws and returns after them, so that draws only read.
+    """Draws only read the counts, less the instance's own; those that it changed are written after its turn.
 
     numba inlines the inner functions; as kernels of their own, they would pay for each array passed.
     """
@@ -92,6 +92,7 @@ def _sweep(
     # The instance at hand, by node: X_i, its parents' configuration, and whether a child of it is on.
     on, config, needed = scratch[0], scratch[1], scratch[2]
     is_touched, touched = scratch[3], scratch[4]  # the nodes that differ from "off, with no parent on"
+    was_on, old_config = scratch[5], scratch[6]  # as the counts have them
     first_article = len(starts) - len(net.ancestor_starts)
 
     def slot_of(node: int, key: int) -> int:
@@ -111,19 +112,17 @@ def _sweep(
                 gap = slot
             slot = (slot + 1) & mask
 
-    def count(n_touched: int, step: int) -> None:
-        for index in range(n_touched):
-            node = touched[index]
-            if config[node] == 0:
-                bare[node, ON] += step * on[node]
-                continue
-            slot = slot_of(node, config[node])
-            bare[node, SEEN] -= step
-            counts[slot, KEY] = config[node]
-            counts[slot, SEEN] += step
-            counts[slot, ON] += step * on[node]
-            if counts[slot, SEEN] == 0 and config[node] >= slots[node + 1] - slots[node]:
-                close_gap(node, slot)
+    def count(node: int, key: int, value: int, step: int) -> None:
+        if key == 0:
+            bare[node, SEEN] += step
+            bare[node, ON] += step * value
+            return
+        slot = slot_of(node, key)
+        counts[slot, KEY] = key
+        counts[slot, SEEN] += step
+        counts[slot, ON] += step * value
+        if counts[slot, SEEN] == 0 and key >= slots[node + 1] - slots[node]:
+            close_gap(node, slot)
 
     def touch(node: int, n_touched: int) -> int:
         if is_touched[node]:
@@ -144,10 +143,14 @@ def _sweep(
             needed[parents[edge]] = 1
 
     def beta(node: int, key: int, supported: float) -> float:
-        if key == 0:  # the instance at hand is still among those SEEN here
-            return float((bare[node, ON] + alpha0) / (bare[node, SEEN] - 1 + alpha1))
-        slot, prior = slot_of(node, key), alpha0 * min(max(supported, LEAST_SUPPORT), 1.0)
-        return float((counts[slot, ON] + prior) / (counts[slot, SEEN] + alpha1))
+        own = key == old_config[node]  # lines 19 to 23, for the node's children too
+        if key == 0:
+            ones, seen, prior = bare[node, ON], bare[node, SEEN], alpha0
+        else:
+            slot = slot_of(node, key)
+            ones, seen = counts[slot, ON], counts[slot, SEEN]
+            prior = alpha0 * min(max(supported, LEAST_SUPPORT), 1.0)
+        return float((ones - own * was_on[node] + prior) / (seen - own + alpha1))
 
     def draw(node: int) -> bool:
         if not needed[node]:  # line 26: no child is on
@@ -178,7 +181,8 @@ def _sweep(
             n_touched = flip(nodes[end], n_touched)
             end += 1
         if not only_count:
-            count(n_touched, -1)
+            for node in touched[:n_touched]:
+                old_config[node], was_on[node] = config[node], on[node]
             need_parents(leaf)
             end = begin
             # Children come before parents, so that line 26 repairs a broken path in the same sweep.
@@ -194,11 +198,13 @@ def _sweep(
                         nodes[end] = node
                         end += 1
             nodes[end] = ROOT
-        count(n_touched, 1)
         for index in range(begin - 1, end):
             node = leaf if index < begin else nodes[index]
             for edge in range(starts[node], starts[node + 1]):
                 crossings[edge] += record * on[parents[edge]]
-        for index in range(n_touched):
-            node = touched[index]
-            on[node], config[node], support[node], is_touched[node] = 0, 0, 0.0, 0
+        for node in touched[:n_touched]:
+            if config[node] != old_config[node] or on[node] != was_on[node]:
+                count(node, old_config[node], was_on[node], -1)
+                count(node, config[node], on[node], 1)
+            on[node] = config[node] = was_on[node] = old_config[node] = is_touched[node] = 0
+            support[node] = 0.0

@@ -1,5 +1,8 @@
 """How chosen categories relate to each other and to the articles."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
 from subdag_neo.ancestry import Rows, flows, mask_of
@@ -35,6 +38,20 @@ def nest(estimator: Estimator, choice: Choice) -> dict[int, list[int]]:
         parents[heading] = [node for node in above if node not in indirect]
         implied[heading] = indirect.union(above)
     return parents
+
+
+def unused_headings(estimator: Estimator, choice: Choice, wanted: Iterable[int] = ()) -> set[int]:
+    """The headings that have no article, and none of those `wanted`, at or below them."""
+    used = {*np.unique(choice.placement).tolist(), *wanted}
+    for node, parents in reversed(nest(estimator, choice).items()):
+        if node in used:
+            used.update(parents)
+    return set(choice.headings) - used
+
+
+def without(choice: Choice, unused: set[int]) -> Choice:
+    nesting = {node: parent for node, parent in choice.nesting.items() if unused.isdisjoint((node, parent))}
+    return replace(choice, headings=[node for node in choice.headings if node not in unused], nesting=nesting)
 
 
 def candidates_among(estimator: Estimator, headings: list[int]) -> Rows:
