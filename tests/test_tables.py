@@ -98,7 +98,7 @@ def test_a_folder_with_every_table(tmp_path):
     assert column(graph.articles, "text") == {"Box kite": "It flies.", "1994": "A year."}
     assert column(graph.articles, "description") == {"Box kite": "A kite"}
     assert column(graph.articles, "wikitext") == {"1994": "* [[A]]"}
-    assert graph.left_out == {"redirects to no article": 2}
+    assert graph.left_out == {"redirects that lead into a loop": 2}
     assert "years.csv" not in graph.sources
 
 

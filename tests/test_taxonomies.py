@@ -48,6 +48,7 @@ def placed(graph):
         ),
         ({"a.csv": "L1,L2,Item,Sales\nToys,,,\n,,009,1\n,Kites,007,10.5\nBirds,Kites,008,2\n"}, {}),
         ({"items.csv": BY_ID, "tree.csv": TREE}, {}),
+        ({"items.csv": BY_ID + "Total,8,13.5", "tree.csv": TREE.replace("3,1", "3,1.0")}, {}),
         ({"items.csv": BY_ID.replace("category_id", "Parent"), "tree.csv": TREE}, {}),
         ({"items.csv": BY_ID.replace("009,1", "009,Toys"), "tree.csv": TREE.replace("3,1", "3,Toys")}, {}),
         ({"items.csv": BY_ID, "tree.csv": "id,path\n1,Toys\n3,Toys > Kites\n4,Birds > Kites\n"}, {}),

@@ -1,11 +1,10 @@
 """Making a `Graph` from titles, for the sources that have no ids of their own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from subdag_loaders.edges import ABSENT, rows_of, unique_edges
 from subdag_loaders.graph import Edges, Graph
 
 Pairs = tuple[Sequence[str], Sequence[str]]  # the lower ends and the upper ends; a blank end is no edge
@@ -25,13 +24,13 @@ def assemble(
     article_titles, category_titles = article_table["title"], category_table["title"]
     children, parents = ([edge[end] for edge in subcategories] for end in (0, 1))
     aliases = sorted(redirects)
-    targets = _rows([redirects[alias] for alias in aliases], article_titles)
+    targets = rows_of(text_column(redirects[alias] for alias in aliases), article_titles)
     return Graph(
         articles=article_table,
         categories=category_table,
-        subcategories=_edges(_rows(children, category_titles), _rows(parents, category_titles)),
-        memberships=_edges(_rows(memberships[0], article_titles), _rows(memberships[1], category_titles)),
-        redirects=pl.DataFrame({"title": pl.Series(aliases, dtype=pl.String), "article": targets}),
+        subcategories=_edges((children, parents), category_titles, category_titles),
+        memberships=_edges(memberships, article_titles, category_titles),
+        redirects=pl.DataFrame({"title": text_column(aliases), "article": targets}),
     )
 
 
@@ -47,12 +46,11 @@ def _nodes(names: Mapping[str, str], columns: Mapping[str, Values]) -> pl.DataFr
     return pl.DataFrame(table)
 
 
-def _rows(titles: Sequence[str], among: pl.Series) -> NDArray[np.int32]:
-    """The row of each title, or -1."""
-    codes = pl.Series(titles, dtype=pl.String).cast(pl.Enum(among), strict=False).to_physical()
-    return codes.cast(pl.Int32).fill_null(-1).to_numpy()
+def text_column(texts: Iterable[str]) -> pl.Series:
+    return pl.Series(list(texts), dtype=pl.String)
 
 
-def _edges(lower: NDArray[np.int32], upper: NDArray[np.int32]) -> Edges:
-    edges = pl.DataFrame({"lower": lower, "upper": upper}).filter(pl.all_horizontal(pl.all() >= 0))
-    return edges.unique().sort("lower", "upper").to_numpy(order="c", writable=True)
+def _edges(pairs: Pairs, lower_titles: pl.Series, upper_titles: pl.Series) -> Edges:
+    lower, upper = rows_of(text_column(pairs[0]), lower_titles), rows_of(text_column(pairs[1]), upper_titles)
+    whole = (lower != ABSENT) & (upper != ABSENT)
+    return unique_edges(lower[whole], upper[whole])

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from subdag_loaders.assembly import assemble
+from subdag_loaders.assembly import assemble, text_column
 from subdag_loaders.errors import InputError
 from subdag_loaders.graph import Graph
 from subdag_loaders.headers import STANDARD
@@ -14,6 +14,7 @@ from subdag_loaders.items import Items, Weights
 from subdag_loaders.jsonl import read_jsonl
 from subdag_loaders.layout import Layout
 from subdag_loaders.ontology import is_obo, read_obo
+from subdag_loaders.redirects import follow_redirects
 from subdag_loaders.site import Site
 from subdag_loaders.table import Table, check_title
 from subdag_loaders.table_files import list_files, open_tables
@@ -166,19 +167,15 @@ def _read_texts(files: list[Path], items: Items, site: Site | None) -> dict[str,
 
 def _read_redirects(tables: list[Table], items: Items) -> dict[str, str]:
     """Where each redirect ends. An article keeps its title against a redirect of the same name."""
-    targets = {
-        alias: to for t in tables for alias, to in zip(t["redirect"], t["target"], strict=True) if alias
-    }
-    redirects = {}
-    for alias, target in targets.items():
-        seen = {alias}
-        while target not in items.names and target in targets and target not in seen:
-            seen.add(target)
-            target = targets[target]
-        if target in items.names and alias not in items.names:
-            redirects[alias] = target
-    items.left_out["redirects to no article"] += len(targets) - len(redirects)
-    return redirects
+    if not tables:
+        return {}
+    rows = (row for table in tables for row in zip(table["redirect"], table["target"], strict=True))
+    targets = {alias: target for alias, target in rows if alias and alias not in items.names}
+    articles = list(items.names)
+    found = follow_redirects(
+        text_column(targets), text_column(targets.values()), text_column(articles), items.left_out
+    )
+    return {alias: articles[row] for alias, row in found.rows()}
 
 
 def _columns_note(table: Table) -> str | None:

@@ -115,6 +115,8 @@ class Taxonomy:
                 titles[reference] = reference
             elif reference in self._ids:
                 titles[reference] = self._ids[reference]
+            elif must_exist and reference.removesuffix(".0") in self.names:  # as pandas writes ids with gaps
+                titles[reference] = reference.removesuffix(".0")
             elif self._separator and self._separator in reference:
                 steps = [step.strip() for step in reference.split(self._separator)]
                 titles[reference] = self._add_path(table, row, tuple(filter(None, steps)))

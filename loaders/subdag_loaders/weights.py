@@ -106,4 +106,5 @@ def _ends_with_total(table: Table, weights: list[float | None]) -> bool:
         return False
     names = [name for position in table.name_positions() if (name := table.cells[position][-1])]
     adds_up = math.isclose(weights[-1], sum(filter(None, weights[:-1])), rel_tol=1e-3)  # rows may be rounded
-    return adds_up and all(map(_TOTAL.fullmatch, names))
+    words = [name for name in names if not name.isdigit()]  # a column of ids may have been summed too
+    return adds_up and bool(words or not names) and all(map(_TOTAL.fullmatch, words))
