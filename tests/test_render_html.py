@@ -9,6 +9,7 @@ from pages import WIKI, all_called, apple, large, shop
 from subdag_neo.render import render
 from subdag_neo.render.outline import Outline
 from subdag_neo.render.picture import MOST_HEADINGS, draw
+from subdag_neo.result import Entry
 
 
 @pytest.fixture
@@ -63,6 +64,18 @@ def test_no_labels_overlap_at_15_or_300_articles(opened):
             )
     page.get_by_text("Item 299", exact=True).click()
     assert lit(page) == ["Heading 25", "Heading 29", "Large"]
+
+
+def test_a_long_section_unfolds(opened):
+    result = large(450, 1)
+    title = "</script><!--<img src=x>"
+    result.headings[0].articles[-1] = Entry(title, 1 / 450, ["H0"])
+    page = opened(render(result, "html"))
+    assert page.locator(".entry").count() == 200
+    page.get_by_text("401 to 450").click()
+    page.get_by_text(title).click()
+    assert page.locator(".entry").count() == 250
+    assert lit(page) == ["Heading 0", "Large"]
 
 
 def test_markup_in_a_title_stays_text(opened):

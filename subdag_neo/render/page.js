@@ -1,4 +1,4 @@
-// Ties the outline to the picture. Each of them also works without this script.
+// Ties the outline to the picture.
 const nodes = new Map([...document.querySelectorAll(".node")].map((node) => [node.dataset.id, node]));
 const edges = [...document.querySelectorAll(".edge")];
 
@@ -28,6 +28,9 @@ document.addEventListener("click", (event) => {
     light(part);
     if (part?.matches(".entry")) part.open = true;
     part?.scrollIntoView({ block: part.matches(".entry") ? "center" : "start" });
+  } else if (event.target.matches(".more > summary")) {
+    const inert = event.target.parentElement.querySelector("script");
+    if (inert) inert.outerHTML = inert.textContent;
   } else if (!event.target.closest("a")) {
     const part = event.target.closest(".entry > summary, .heading")?.parentElement;
     if (part) light(part.open ? null : part); // an open entry is about to close
