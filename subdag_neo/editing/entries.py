@@ -10,7 +10,7 @@ from mwparserfromhell.nodes import Template, Wikilink
 
 from subdag_loaders.site import Site
 from subdag_loaders.titles import normalise
-from subdag_neo.editing.page import LINE_END, Item, Page, Section, depth, seen
+from subdag_neo.editing.page import LINE_END, Item, Page, Section, depth, plain, seen
 from subdag_neo.editing.phrases import is_back_matter, is_see_also
 
 _BEFORE_A_LINK = re.compile(r"""(?:[*#:\s'"“”„‘’«»「『《]|</?(?:i|b|em|strong)>|&(?:quot|nbsp);)*""")
@@ -20,6 +20,7 @@ _ELSEWHERE = re.compile(  # another namespace, or another wiki
 )
 _LINK_TEMPLATES = {"annotated link", "anbl", "anl", "ill", "interlanguage link", "interlanguage link multi"}
 _SHIP_TEMPLATES = {"HMAS", "HMCS", "HMNZS", "HMS", "MS", "MV", "RMS", "SMS", "SS", "USNS", "USS"}
+_BOLD = re.compile(r"'{3,}(.+?)'''")
 _BOLD_LINK = re.compile(r"""'''['"“„«]*(?=\[\[)|(?=\[\[[^\[\]|]+\|["']*''')""")
 _OTHER_NAME = re.compile(r"\b(?:name|term) for (?:the |an? )?(?=\[\[)")
 
@@ -57,9 +58,17 @@ def listed_titles(wikitext: str, site: Site | None = None) -> Listed:
     return Listed(list(entries), primary, list(dict.fromkeys(see_also)), sections)
 
 
+def bold_keyword(wikitext: str) -> str | None:
+    """The word that a page's introduction sets in bold."""
+    for line in reversed(_opening(Page(wikitext).lead)):
+        if (bold := _BOLD.search(line)) and plain(line).strip(":") != plain(bold[1]):
+            return plain(bold[1]).strip("'\"")
+    return None
+
+
 def linked_titles(wikitext: str, site: Site | None = None) -> list[str]:
     """Every article that the text links to, wherever the link stands."""
-    nodes = mwparserfromhell.parse(wikitext, skip_style_tags=True).filter(forcetype=(Wikilink, Template))
+    nodes = mwparserfromhell.parse(wikitext, skip_style_tags=True).filter()
     titles = (_article(_target(node), site) for node in nodes)
     return list(dict.fromkeys(filter(None, titles)))
 
@@ -92,9 +101,14 @@ def _physical_lines(body: Iterable[Item | str]) -> Iterator[str]:
 
 def _primary_topic(lead: Section, site: Site | None) -> str | None:
     """A bold link above the entries, or "X is another name for [[Y]]. It may also refer to"."""
-    prose = " ".join(seen(str(line)) for line in takewhile(lambda block: isinstance(block, str), lead.body))
+    prose = " ".join(_opening(lead))
     starts = [*_BOLD_LINK.finditer(prose), *(_OTHER_NAME.finditer(prose) if " also " in prose else ())]
     return next(filter(None, (_article(_first_target(prose[at.end() :]), site) for at in starts)), None)
+
+
+def _opening(lead: Section) -> list[str]:
+    """The lines above the first entry."""
+    return [seen(str(line)) for line in takewhile(lambda block: isinstance(block, str), lead.body)]
 
 
 def _first_target(wikitext: str) -> str:

@@ -20,6 +20,7 @@ _UNSEEN = re.compile(
 )
 _HEADING = re.compile(r"(={1,6})(.+)\1", re.DOTALL)
 _BULLETS = re.compile(r"[*#:]*")
+_NO_PROSE = re.compile(r"$|\{\{|__|\[\[[^\]|]+:")
 _ENDS_A_SECTION = re.compile(r"(?i)\{\{\s*(main|see also|further|[\w -]*(col[ -]?end|end[\w ]* col))|</div")
 
 
@@ -37,7 +38,7 @@ class Item:
 
 @dataclass(eq=False)
 class Section:
-    """A heading and what stands under it. The lead has no heading, and the other sections are its children."""
+    """A heading and what stands under it. The lead has no heading, and is above all other sections."""
 
     heading: str = ""  # the whole line
     level: int = 0
@@ -79,7 +80,9 @@ class Page:
                 way.append(section)
             else:
                 _append(way[-1].body, line)
-        self.footer = _take_footer(way[-1].body)
+        self.footer = _take_footer(way[-1])
+        spaced = [way[-1].heading.lstrip("=").startswith(" ") for way in self.lead.walk(back_matter=True)][1:]
+        self.padding = " " if 2 * sum(spaced) >= len(spaced) else ""  # "== A ==" or "==A=="
 
     def __str__(self) -> str:
         sections = [way[-1] for way in self.lead.walk(back_matter=True)]
@@ -150,11 +153,12 @@ def _append(body: list[Item | str], line: str) -> None:
         body.append(Item(line))
 
 
-def _take_footer(body: list[Item | str]) -> list[str]:
+def _take_footer(section: Section) -> list[str]:
     """What follows the last entry belongs to the page (its template, its categories), not to the section."""
-    start = len(body)
-    while start and isinstance(block := body[start - 1], str) and not _ENDS_A_SECTION.match(seen(block)):
-        start -= 1
-    footer = [str(line) for line in body[start:]]
-    del body[start:]
-    return footer
+    body, footer, has_items = section.body, list[str](), bool(section.items)
+    while body and isinstance(line := body[-1], str) and not _ENDS_A_SECTION.match(seen(line)):
+        if not (has_items or (_NO_PROSE.match(seen(line)) and len(body) > 1)):
+            break  # a section without entries keeps its prose, and the line below its heading
+        footer.append(line)
+        body.pop()
+    return footer[::-1]

@@ -1,0 +1,1 @@
+"""Reading just the part of a running MediaWiki that one page needs."""

@@ -1,0 +1,121 @@
+"""Choosing a section for each loose entry."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+
+from subdag_neo.editing.meaning import MENTIONED, NAMED, USUAL, Meaning
+from subdag_neo.editing.page import Item, Section
+from subdag_neo.editing.phrases import is_other_uses
+from subdag_neo.options import Options
+from subdag_neo.result import Result
+
+Labels = tuple[str, ...]  # a section, by the labels that lead to it
+
+LONG_PAGE = 12  # entries; a shorter page needs no sections
+_AGREEMENT = 2 / 3  # the share of an entry's peers that must stand in one section
+
+
+class Placer:
+    """Editors' sections come first, then the headings of the result, then the usual ones of such pages."""
+
+    def __init__(self, lead: Section, meanings: Mapping[Item, Meaning], result: Result, options: Options):
+        self.meanings, self.options = meanings, options
+        ways = [(tuple(section.label for section in way[1:]), way[-1]) for way in lead.walk()][1:]
+        self.kept = [labels for labels, _ in ways if not is_other_uses(labels[0])]
+        self.members = [(labels[0], meanings[item]) for labels, section in ways for item in section.items]
+        self.labels_of: dict[str, Labels] = {}  # by category
+        self.inferred: dict[str | None, Labels] = {}  # by article
+        for heading in result.headings:
+            above = self.labels_of[heading.parents[0]] if heading.parents else ()
+            labels = self.labels_of[heading.category] = (*above, heading.label)
+            self.inferred.update((entry.title, labels) for entry in heading.articles)
+        pins = {pin.casefold() for pin in options.pin}
+        self.pinned = {labels for name, labels in self.labels_of.items() if name.casefold() in pins}
+
+    def place(self, loose: list[Item]) -> dict[Item, Labels]:
+        """Where each entry goes, in the order in which new sections are to stand. Some go nowhere."""
+        places = {
+            item: labels
+            for item in loose
+            if self.inferred.get(self.meanings[item].title) not in self.pinned
+            and (labels := self._among_kept(self.meanings[item]))
+        }
+        places |= self._as_inferred([item for item in loose if item not in places])
+        new = list(dict.fromkeys(labels[:n] for labels in places.values() for n in range(1, len(labels) + 1)))
+        for item in loose:
+            if item not in places and (labels := _best_fit(self.meanings[item], new)):
+                places[item] = labels
+        if (self.kept or len(loose) >= LONG_PAGE or places) and not (self.options.k or self.options.root):
+            places |= self._as_usual([item for item in loose if item not in places])
+        return places
+
+    def _among_kept(self, meaning: Meaning) -> Labels:
+        if labels := _best_fit(meaning, self.kept):
+            return labels
+        top = self._section_of_peers(meaning)
+        below = [labels[1:] for labels in self.kept if labels[0] == top and labels[1:]]
+        return (top, *_best_fit(meaning, below)) if top else ()
+
+    def _section_of_peers(self, meaning: Meaning) -> str | None:
+        """The top section where entries like this one stand, whatever it is called."""
+        likeness = [(self._likeness(meaning, peer), label, peer) for label, peer in self.members]
+        closest = max((alike for alike, _, _ in likeness), default=0)
+        peers = [(label, peer) for alike, label, peer in likeness if alike == closest > 0]
+        for top, votes in Counter(label for label, _ in peers).most_common(1):
+            # A label that names the peers, and not this entry, is too narrow for it: "Albums", "Canada".
+            narrow = all(peer.fit(top) in (NAMED, MENTIONED) for label, peer in peers if label == top)
+            if votes > _AGREEMENT * len(peers) and not narrow and not is_other_uses(top):
+                return top
+        return None
+
+    def _likeness(self, meaning: Meaning, peer: Meaning) -> int:
+        if meaning.kinds and peer.kinds and meaning.kinds[-1] != peer.kinds[-1]:
+            return 0
+        shared = [name for name in meaning.categories if name in peer.categories]
+        steps = [meaning.categories[n] + peer.categories[n] for n in shared if not any(map(str.isdigit, n))]
+        heading = self.inferred.get(meaning.title)
+        return (
+            2 * (min(steps, default=9) == 2)
+            + (min(steps, default=9) == 3)
+            + (bool(meaning.noun) and meaning.noun == peer.noun)
+            + (heading is not None and heading == self.inferred.get(peer.title))
+        )
+
+    def _as_inferred(self, loose: list[Item]) -> dict[Item, Labels]:
+        places = {item: labels for item in loose if (labels := self.inferred.get(self.meanings[item].title))}
+        if self.kept:  # beside editors' sections, one entry does not make a section
+            sizes = Counter(labels[:n] for labels in places.values() for n in range(1, len(labels) + 1))
+            for item, labels in places.items():
+                while labels and sizes[labels] < 2 and labels not in self.pinned:
+                    labels = labels[:-1]
+                places[item] = labels
+        order = {labels: row for row, labels in enumerate(self.labels_of.values())}
+        return dict(sorted((p for p in places.items() if p[1]), key=lambda place: order[place[1]]))
+
+    def _as_usual(self, loose: list[Item]) -> dict[Item, Labels]:
+        """Sections for what the graph could not group: the narrowest that two entries share."""
+        places: dict[Item, Labels] = {}
+        for label in sorted(USUAL, key=lambda label: "within" not in USUAL[label]):
+            banned = any(fnmatchcase(label.casefold(), name.casefold()) for name in self.options.exclude)
+            group = [item for item in loose if item not in places and label in self.meanings[item].kinds]
+            if len(group) > 1 and not banned and not USUAL[label].get("minor"):
+                places.update((item, (label,)) for item in group)
+        return dict(sorted(places.items(), key=lambda place: place[1]))
+
+
+def _best_fit(meaning: Meaning, sections: Iterable[Labels]) -> Labels:
+    """The section whose labels describe an entry most closely, and of those the deepest."""
+    fitting = []
+    for labels in sections:
+        fits = [
+            MENTIONED if n and is_other_uses(label) else meaning.fit(label) for n, label in enumerate(labels)
+        ]
+        named = [fit for fit in fits if fit is not None]
+        # An entry that mentions Canada belongs under Places > North America > Canada.
+        is_leftover = is_other_uses(labels[-1])
+        if len(named) == len(fits) or (fits[0] is not None and fits[-1] == MENTIONED and not is_leftover):
+            fitting.append(((min(named), is_leftover - len(labels), is_leftover, fits[-1]), labels))
+    best = min(fitting, key=lambda found: found[0], default=((), ()))[1]
+    leftovers = (labels for _, labels in fitting if labels[:-1] == best and is_other_uses(labels[-1]))
+    return next(leftovers, best)
