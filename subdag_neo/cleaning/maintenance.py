@@ -26,7 +26,9 @@ def unwanted_categories(graph: Graph, settings: Cleaning) -> dict[str, Mask]:
             hidden |= graph.categories["hidden"].fill_null(False).to_numpy()
         kept = _matching(titles, map(_glob, settings.keep_category)) | _named(graph, "topics")
         named = _named(graph, "maintenance", "hidden", "disambiguation")
-        named |= _with_dependents(graph.subcategories, _named(graph, "branches") & ~kept, hidden | named | kept)
+        named |= _with_dependents(
+            graph.subcategories, _named(graph, "branches") & ~kept, hidden | named | kept
+        )
         reasons["hidden categories"] = hidden & ~asked
         reasons["maintenance categories, by name"] = named & ~(kept | hidden | asked)
     return reasons

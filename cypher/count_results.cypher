@@ -1,0 +1,2 @@
+MATCH (result:SubdagResult)
+RETURN count(result) AS results

@@ -1,0 +1,3 @@
+MATCH (article:SubdagArticle)
+WHERE article.disambiguation
+RETURN collect(article.title) AS titles

@@ -1,0 +1,5 @@
+// The most probable categories of the latest `infer`, chosen or not.
+MATCH (category:SubdagCategory)
+WHERE category.marginal IS NOT NULL
+RETURN category.title AS category, category.marginal AS marginal, category.subdag_parents IS NOT NULL AS chosen
+ORDER BY marginal DESC LIMIT 50

@@ -1,0 +1,2 @@
+MATCH (node:$($label))
+RETURN collect(id(node)) AS ids

@@ -1,0 +1,2 @@
+MATCH (article:SubdagArticle {title: $title})
+RETURN article.wikitext AS wikitext

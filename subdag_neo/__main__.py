@@ -1,0 +1,4 @@
+from subdag_neo.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""Options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import Field, fields, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_origin
+
+import typer
+
+from subdag_neo.render import Format
+
+if TYPE_CHECKING:
+    from subdag_neo.store import Store
+
+StoreOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        help="The local database, or :demo. By default NEO4J_URI, SUBDAG_NEO_STORE or the data folder decides.",
+    ),
+]
+LiveOption = Annotated[
+    str | None,
+    typer.Option(metavar="WIKI", help="A live wiki: a language, or the address of an api.php."),
+]
+FormatOption = Annotated[Format, typer.Option("--format", "-f", help="How the result is printed.")]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Write to this file.")
+]
+ExplainOption = Annotated[
+    bool,
+    typer.Option("--explain", help="Show each article's path, its probability and the next best heading."),
+]
+NoSaveOption = Annotated[bool, typer.Option("--no-save", help="Write nothing to the database.")]
+
+
+def chosen_store(folder: Path | None, live: str | None = None) -> "Store":
+    from subdag_neo.store import Store
+
+    if live is None:
+        return Store(folder)
+    if folder is not None:
+        raise typer.BadParameter("A live wiki has a store of its own, so --live takes no --store.")
+    from subdag_neo.live import live_store
+
+    return live_store(live)
+
+
+def expand_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer the fields of each settings dataclass among a command's parameters as options.
+
+    Fields of the same name share one option.
+    """
+    signature = inspect.signature(command, eval_str=True)
+    classes: dict[str, Any] = {
+        n: p.annotation for n, p in signature.parameters.items() if is_dataclass(p.annotation)
+    }
+    own = {name: parameter for name, parameter in signature.parameters.items() if name not in classes}
+    parameters = dict(own)
+    for settings in classes.values():
+        for setting in fields(settings):
+            parameters.setdefault(setting.name, _parameter(setting))
+
+    @wraps(command)
+    def expanded(**values: Any) -> None:
+        arguments = {name: values[name] for name in own}
+        for name, settings in classes.items():
+            given = {setting.name: values[setting.name] for setting in fields(settings)}
+            arguments[name] = settings(
+                **{
+                    key: tuple(value) if isinstance(value, list) else value
+                    for key, value in given.items()
+                    if value is not None
+                }
+            )
+        command(**arguments)
+
+    vars(expanded)["__signature__"] = signature.replace(parameters=list(parameters.values()))
+    expanded.__annotations__ = {name: parameter.annotation for name, parameter in parameters.items()}
+    return expanded
+
+
+def _parameter(setting: Field[Any]) -> inspect.Parameter:
+    extra = dict(setting.metadata)
+    flag = f"-{setting.name}" if len(setting.name) == 1 else "--" + setting.name.replace("_", "-")
+    option = typer.Option(flag, rich_help_panel=extra.pop("group"), **extra)
+    repeated = get_origin(setting.type) is tuple
+    kind = list[str] | None if repeated else setting.type
+    return inspect.Parameter(
+        setting.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None if repeated else setting.default,
+        annotation=Annotated[kind, option],
+    )

@@ -1,0 +1,57 @@
+"""The commands about saved results."""
+
+from typing import Annotated
+
+import typer
+
+from subdag_neo.cli.common import (
+    ExplainOption,
+    FormatOption,
+    LiveOption,
+    OutputOption,
+    StoreOption,
+    chosen_store,
+)
+from subdag_neo.cli.terminal import emit, note, say
+
+Page = Annotated[str, typer.Argument(help="The name of a saved page.")]
+
+
+def list_results(live: LiveOption = None, store: StoreOption = None) -> None:
+    """List the saved results."""
+    from subdag_neo import saved
+
+    with chosen_store(store, live) as source:
+        results = saved.list_results(source)
+    if not results:
+        note(f"No result is saved yet. Make one with: {source.command('infer KEYWORD')}")
+        return
+    rows = (f"{r.saved}  {r.articles:>8,}  {r.headings:>8,}  {r.page}" for r in results)
+    say([f"{'Saved':<20}  Articles  Headings  Page", *rows])
+
+
+def show(
+    page: Page,
+    format: FormatOption = "tree",
+    output: OutputOption = None,
+    explain: ExplainOption = False,
+    live: LiveOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Print a saved result again, in any format, without recomputing it.
+
+    Example: subdag-neo results show Apple --format html -o apple.html
+    """
+    from subdag_neo.render import render
+    from subdag_neo.saved import read_result
+
+    with chosen_store(store, live) as source:
+        emit(render(read_result(page, source), format, explain=explain), output)
+
+
+def delete(page: Page, live: LiveOption = None, store: StoreOption = None) -> None:
+    """Delete a saved result."""
+    from subdag_neo.saved import delete_result
+
+    with chosen_store(store, live) as source:
+        say([f'Deleted the result of "{delete_result(page, source)}".'])

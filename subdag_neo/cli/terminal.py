@@ -1,0 +1,64 @@
+"""Results go to standard output or a file, and notes to standard error."""
+
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import typer
+
+from subdag_loaders.errors import UsageError
+from subdag_neo.files import replacing
+from subdag_neo.render.text import printable
+
+
+def note(text: str) -> None:
+    print(printable(text, keep="\n"), file=sys.stderr, flush=True)
+
+
+def say(lines: Iterable[str]) -> None:
+    """Print a report whose lines may hold users' text."""
+    emit("".join(printable(line) + "\n" for line in lines))
+
+
+def emit(text: str, path: Path | None = None) -> None:
+    with output_to(path) as file:
+        file.write(text.encode(errors="backslashreplace"))
+
+
+@contextmanager
+def output_to(path: Path | None) -> Iterator[BinaryIO]:
+    """Bytes, so that neither the locale nor Windows' line ends change a result. A file appears whole."""
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    check_output(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        yield file
+
+
+def check_output(path: Path | None) -> None:
+    if path is not None and not path.parent.is_dir():
+        raise UsageError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+
+
+def ask(question: str) -> bool:
+    """Without a terminal nobody can answer, which counts as no."""
+    return sys.stdin.isatty() and typer.confirm(printable(question), err=True)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+def show_notes() -> None:
+    """Show our own log, and silence the libraries', whose failures reach us as exceptions."""
+    logging.getLogger().addHandler(logging.NullHandler())
+    for package in ("subdag_neo", "subdag_loaders"):
+        logger = logging.getLogger(package)
+        logger.setLevel(logging.INFO)
+        logger.handlers = [_Notes()]

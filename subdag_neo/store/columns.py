@@ -1,0 +1,85 @@
+"""The properties of a graph's nodes, as both ways of importing write them."""
+
+import uuid
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import polars as pl
+
+from subdag_loaders import limits
+from subdag_loaders.errors import LimitError
+from subdag_loaders.graph import Graph
+from subdag_neo.cleaning.cleaner import CleanGraph
+from subdag_neo.store.graph_info import GraphInfo
+from subdag_neo.store.words import index_terms
+
+SEPARATOR = "\x1f"  # between the redirects of an article, in the importer's files
+
+_ARTICLE = {"title": pl.String, "name": pl.String, "views": pl.Float64, "description": pl.String} | {
+    "text": pl.String,
+    "wikitext": pl.String,
+    "disambiguation": pl.Boolean,
+}
+_CATEGORY = {"title": pl.String, "name": pl.String, "share": pl.Float64}
+
+
+def article_batches(graph: Graph, size: int) -> Iterator[pl.DataFrame]:
+    usable = graph.redirects.filter(~pl.col("title").str.contains(SEPARATOR, literal=True))
+    redirects = usable.sort("article", "title")
+    for start in range(0, len(graph.articles), size):
+        batch = _properties(graph.articles.slice(start, size), _ARTICLE).with_row_index("row", start)
+        first, last = redirects["article"].search_sorted(pl.Series([start, start + size]))
+        lists = redirects[first:last].group_by(row=pl.col("article").cast(pl.UInt32)).agg(redirects="title")
+        batch = batch.join(lists, on="row", how="left", maintain_order="left").drop("row")
+        names = batch.select(
+            pl.concat_list("title", "name", pl.col("redirects").fill_null([])).list.drop_nulls()
+        )
+        yield batch.with_columns(
+            terms=pl.Series(map(index_terms, names.to_series().to_list()), dtype=pl.String),
+            disambiguation=pl.when("disambiguation").then(True),  # no property where it is false
+        )
+
+
+def category_batches(graph: Graph, size: int) -> Iterator[pl.DataFrame]:
+    return _properties(graph.categories, _CATEGORY).iter_slices(size)
+
+
+def describe(clean: CleanGraph) -> GraphInfo:
+    """The report of loading `clean`, which is first checked to fit into Neo4j."""
+    graph = clean.graph
+    for titles in (graph.articles["title"], graph.categories["title"]):
+        if len(long := titles.filter(titles.str.len_bytes() > limits.TITLE_BYTES)):
+            raise LimitError(f'The title "{long[0][:60]}..." is over {limits.TITLE_BYTES:,} bytes long.')
+    articles = _properties(graph.articles, _ARTICLE)
+    counts = {
+        "articles": len(articles),
+        "categories": len(graph.categories),
+        "memberships": len(graph.memberships),
+        "subcategory edges": len(graph.subcategories),
+        "edges cut to break cycles": len(clean.cut),
+        "redirects": len(graph.redirects),
+        "disambiguation pages": int(articles["disambiguation"].sum()),
+        "disambiguation pages with wikitext": articles["wikitext"].count(),
+        "articles with views" if graph.site else "articles with a weight": articles["views"].count(),
+        "articles with a description": articles["description"].count(),
+        "articles with text": articles["text"].count(),
+    }
+    return GraphInfo(
+        id=uuid.uuid4().hex,
+        loaded=datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
+        sources=graph.sources,
+        site=graph.site,
+        top=clean.top,
+        counts=counts,
+        left_out={reason: int(count) for reason, count in graph.left_out.items() if count},
+        notes=graph.notes,
+    )
+
+
+def _properties(table: pl.DataFrame, types: dict[str, type[pl.DataType]]) -> pl.DataFrame:
+    """Every column of `types`, with null for what is absent or empty."""
+    columns = []
+    for name, kind in types.items():
+        column = (pl.col(name) if name in table.columns else pl.lit(None)).cast(kind)
+        columns.append((pl.when(column != "").then(column) if kind is pl.String else column).alias(name))
+    return table.select(columns)

@@ -1,0 +1,35 @@
+"""What a store records about its graph."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from subdag_loaders.errors import StoreError
+from subdag_loaders.site import Site
+
+FORMAT = 1  # of a store's folder, its graph and its results
+
+
+def check_format(found: int, where: object) -> None:
+    if found > FORMAT:
+        raise StoreError(
+            f"{where} was written by a newer subdag-neo (format {found}; this one reads up to {FORMAT}), "
+            "and is left as it is. Upgrade subdag-neo, or use another store."
+        )
+
+
+@dataclass(frozen=True)
+class GraphInfo:
+    """The report of a load."""
+
+    id: str  # new for each load
+    loaded: str  # the time, in UTC
+    sources: list[str]
+    site: Site | None  # None where wiki rules did not apply
+    top: str | None
+    counts: dict[str, int]  # "articles": 76073
+    left_out: dict[str, int] = field(default_factory=dict)  # by reason
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        return cls(**data | {"site": data["site"] and Site(**data["site"])})

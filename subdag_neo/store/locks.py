@@ -1,0 +1,25 @@
+"""Taking turns with other commands."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def locked(path: Path, waiting_for: str) -> Iterator[None]:
+    """Hold a lock that the same thread may take again, and that dies with its process."""
+    lock = FileLock(path, is_singleton=True)
+    try:
+        lock.acquire(timeout=2, poll_interval=0.01)
+    except Timeout:
+        log.info("Waiting for %s.", waiting_for)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,143 @@
+"""Saving results, and reading them again."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from subdag_loaders import limits, progress
+from subdag_loaders.errors import LimitError, NotFoundError
+from subdag_neo.result import Entry, Result
+from subdag_neo.store import marker
+from subdag_neo.store.connection import Connection, Transaction
+from subdag_neo.store.graph_info import FORMAT, check_format
+from subdag_neo.store.removal import remove_links, remove_nodes
+from subdag_neo.store.store import Store
+from subdag_neo.store.words import words
+
+MOST_DRAWN = 1_000  # entries that get a node; Browser draws no more, and the result's JSON holds them all
+_COPY_BATCH = 100
+
+
+@dataclass(frozen=True)
+class SavedResult:
+    page: str
+    articles: int
+    headings: int
+    saved: str  # the time, in UTC
+
+
+def save_result(store: Store, result: Result, graph_id: str | None = None) -> None:
+    """Replace the page's result, and the categories' marginals and chosen edges, in one transaction."""
+    graph_id = graph_id or store.graph().id
+    parents = {heading.category: heading.parents for heading in result.headings}
+    categories = [[title, marginal, parents.get(title)] for title, marginal in result.marginals.items()]
+    row = result_row(result)
+
+    def work(transaction: Transaction) -> None:
+        transaction.rows("write_marginals", categories=categories)
+        _replace(transaction, [row])
+
+    marker.write(store, graph_id, work)
+
+
+def save_rows(store: Store, rows: Sequence[dict[str, Any]], graph_id: str) -> None:
+    """Replace several pages' results at once, leaving the categories alone."""
+    latest = list({row["properties"]["title"]: row for row in rows}.values())
+    marker.write(store, graph_id, lambda transaction: _replace(transaction, latest))
+
+
+def result_row(result: Result) -> dict[str, Any]:
+    """A result as `create_results.cypher` takes it."""
+    if len(result.page.encode()) > limits.TITLE_BYTES:
+        raise LimitError(f"A page's name may be at most {limits.TITLE_BYTES:,} bytes long.")
+    entries = result.entries
+    drawn = {entry.title for entry in sorted(entries, key=lambda entry: -entry.weight)[:MOST_DRAWN]}
+
+    def nodes(section: list[Entry]) -> list[dict[str, Any]]:
+        return [
+            {"title": entry.name or entry.title, "article": entry.title, "weight": entry.weight}
+            for entry in section
+            if entry.title in drawn
+        ]
+
+    position = {heading.category: index for index, heading in enumerate(result.headings)}
+    return {
+        "properties": {
+            "title": result.page,
+            "format": FORMAT,
+            "json": json.dumps(result.to_dict(), separators=(",", ":")),
+            "saved": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
+            "articles": len(entries),
+            "headings": len(result.headings),
+        },
+        "headings": [
+            {
+                "properties": {"title": h.label, "category": h.category, "marginal": h.marginal},
+                "parents": [position[parent] for parent in h.parents],
+                "entries": nodes(h.articles),
+            }
+            for h in result.headings
+        ],
+        "other": nodes(result.other),
+    }
+
+
+def list_results(store: Store) -> list[SavedResult]:
+    store.graph()
+    return [SavedResult(**row) for row in store.read("list_results")]
+
+
+def saved_page(store: Store, page: str) -> str:
+    """The name under which `page` was saved, forgiving case, accents and "(disambiguation)"."""
+    store.graph()
+    if store.read("read_results", pages=[page]):
+        return page
+    wanted = words(page.removesuffix(" (disambiguation)"))
+    alike = [saved.page for saved in list_results(store) if words(saved.page) == wanted]
+    if len(alike) != 1:
+        raise NotFoundError(f'No result is saved for "{page}". To list them: {store.command("results list")}')
+    return alike[0]
+
+
+def read_results(store: Store, pages: Sequence[str]) -> list[Result]:
+    return [_parsed(row["properties"]) for row in store.read("read_results", pages=list(pages))]
+
+
+def delete_result(store: Store, page: str) -> None:
+    marker.write(store, store.graph().id, lambda transaction: _delete(transaction, [page]))
+
+
+def copy_results(old: Connection, new: Connection) -> None:
+    pages = [row["page"] for row in old.transact(lambda t: t.rows("list_results"), writes=False)]
+
+    def copy(batch: list[str]) -> None:
+        saved = [
+            r["properties"] for r in old.transact(lambda t: t.rows("read_results", pages=batch), writes=False)
+        ]
+        rows = [result_row(_parsed(properties)) | {"properties": properties} for properties in saved]
+        new.transact(lambda t: t.rows("create_results", results=rows), writes=True)
+
+    with progress.stage("Copying saved results", len(pages)) as advance:
+        for start in range(0, len(pages), _COPY_BATCH):
+            copy(batch := pages[start : start + _COPY_BATCH])
+            advance(len(batch))
+
+
+def _parsed(properties: dict[str, Any]) -> Result:
+    check_format(properties["format"], f'The result of "{properties["title"]}"')
+    return Result.from_dict(json.loads(properties["json"]))
+
+
+def _replace(transaction: Transaction, rows: Sequence[dict[str, Any]]) -> None:
+    _delete(transaction, [row["properties"]["title"] for row in rows])
+    transaction.rows("create_results", results=list(rows))
+
+
+def _delete(transaction: Transaction, pages: list[str]) -> None:
+    found = transaction.row("result_nodes", pages=pages)
+    if found["nodes"]:
+        check_format(found["format"], "A saved result")
+        remove_links(transaction, found["nodes"])
+        remove_nodes(transaction, found["nodes"])

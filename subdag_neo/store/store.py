@@ -1,0 +1,179 @@
+"""The database that a command works on: a local store, or a server of the user's own."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Self, TypeVar
+from urllib.parse import urlsplit
+
+from subdag_loaders.errors import NotFoundError, StoreError
+from subdag_neo.store import places
+from subdag_neo.store.connection import Address, Connection, Rows, Transaction, UnreachableError
+from subdag_neo.store.graph_info import GraphInfo, check_format
+from subdag_neo.store.local import LocalStore
+from subdag_neo.store.server import Endpoint
+
+T = TypeVar("T")
+
+
+class EmptyStoreError(NotFoundError):
+    """No graph is loaded."""
+
+
+class Store:
+    """A Neo4j database with one graph and its results. It connects, and starts a local server, on first use.
+
+    With `folder` it is that local store, and with `uri` that server. With neither, it is the server of
+    NEO4J_URI if that is set, else the local store of SUBDAG_NEO_STORE, else the default one.
+    """
+
+    def __init__(
+        self,
+        folder: str | Path | None = None,
+        *,
+        uri: str | None = None,
+        username: str | None = None,
+        password: str | None = None,
+        database: str | None = None,
+    ) -> None:
+        self._connection: Connection | None = None
+        self._place: Address | LocalStore
+        self.named_by_caller = bool(folder or uri)
+        if uri := uri or (None if folder else os.environ.get("NEO4J_URI")):
+            self._place = Address(
+                uri,
+                username or os.environ.get("NEO4J_USERNAME") or "neo4j",
+                password or os.environ.get("NEO4J_PASSWORD"),
+                database or os.environ.get("NEO4J_DATABASE") or None,
+            )
+        else:
+            self._place = LocalStore(places.store_folder(folder))
+
+    @classmethod
+    def live(cls, wiki: str) -> Self:
+        """The local store of a live wiki."""
+        return cls(places.folder_for("live", wiki))
+
+    @property
+    def local(self) -> LocalStore | None:
+        return self._place if isinstance(self._place, LocalStore) else None
+
+    @property
+    def folder(self) -> Path:
+        """Where files that belong with this database are kept. It may not exist yet."""
+        return self.local.folder if self.local else places.folder_for("servers", str(self._place))
+
+    def command(self, command: str) -> str:
+        """What to type to run `command` on this store."""
+        return places.command_for(command, self.local.folder if self.local else None)
+
+    def graph(self) -> GraphInfo:
+        """The graph that is loaded. While a local load runs, this waits for it."""
+        with self.turn():
+            return self.checked(self.read("graph"))
+
+    def graph_id(self) -> str:
+        """The id of the graph, without starting a local server."""
+        return ((self.local and self.local.recorded_graph()) or self.graph()).id
+
+    def checked(self, markers: Rows) -> GraphInfo:
+        """The graph that the marker node describes, if it is whole and ours to read."""
+        if not markers:
+            raise self._empty()
+        check_format(markers[0]["format"], self)
+        if not markers[0]["complete"]:
+            raise StoreError(
+                f"The graph in {self} is incomplete: a load is under way, or was interrupted. "
+                "Wait for it, or run it again."
+            )
+        return GraphInfo.from_dict(json.loads(markers[0]["info"]))
+
+    def read(self, query: str, /, **parameters: Any) -> Rows:
+        """Run the file `cypher/QUERY.cypher`."""
+        return self.transact(lambda transaction: transaction.rows(query, **parameters))
+
+    def write(self, query: str, /, **parameters: Any) -> Rows:
+        return self.transact(lambda transaction: transaction.rows(query, **parameters), writes=True)
+
+    def transact(self, work: Callable[[Transaction], T], *, writes: bool = False) -> T:
+        # A write waits for a local load, or it would land in the graph that is being replaced.
+        with self.turn() if writes else nullcontext():
+            try:
+                return self.connection().transact(work, writes=writes)
+            except UnreachableError:
+                if not self.local:
+                    raise
+                self.close()  # the server was stopped, killed or replaced since we connected
+                return self.connection().transact(work, writes=writes)
+
+    def turn(self) -> AbstractContextManager[None]:
+        """Keep other commands from loading or writing to a local store."""
+        return self.local.lock() if self.local and self.folder.is_dir() else nullcontext()
+
+    def connection(self) -> Connection:
+        if self._connection is None:
+            if isinstance(self._place, Address):
+                self._connection = Connection(self._place, retry_seconds=30)
+            elif endpoint := self._place.endpoint():
+                self._connection = connect_locally(self._place, endpoint)
+            else:
+                raise self._empty()
+        return self._connection
+
+    def connect_if_running(self) -> bool:
+        """Connect to a local server without starting it or waiting for a load."""
+        if self.local and (endpoint := self.local.running()):
+            self._connection = self._connection or connect_locally(self.local, endpoint)
+            return True
+        return False
+
+    def browser(self) -> str:
+        """Where Neo4j Browser is. For a user's server this is the usual place, which we do not check."""
+        if self.local and (endpoint := self.local.running()):
+            return endpoint.browser
+        uri = urlsplit(self.connection().address.uri)
+        host = f"[{uri.hostname}]" if ":" in (uri.hostname or "") else uri.hostname
+        return f"https://{host}:7473/browser/" if "+s" in uri.scheme else f"http://{host}:7474/browser/"
+
+    def close(self) -> None:
+        """Close the connection. A local server stays running."""
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+    def stop(self) -> bool:
+        """Stop a local server, and return whether it was running."""
+        self.close()
+        return self.local is not None and self.local.stop()
+
+    def _empty(self) -> EmptyStoreError:
+        return EmptyStoreError(
+            f"No graph is loaded in {self}. Load one with: {self.command('load simplewiki')}\n"
+            "A folder of tables or dumps works too, and `subdag-neo demo` needs nothing."
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __str__(self) -> str:
+        return str(self.folder if self.local else self._place)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_connection": None}  # a worker process opens its own
+
+
+def connect_locally(local: LocalStore, endpoint: Endpoint) -> Connection:
+    address = Address(endpoint.uri, "neo4j", local.password(), "neo4j", str(local.password_file))
+    return Connection(address, retry_seconds=0)  # waiting is no use: a server that is gone must be started
+
+
+@contextmanager
+def opened(store: Store | None) -> Iterator[Store]:
+    """The given store, or the default one for the length of the block."""
+    with nullcontext(store) if store else Store() as chosen:
+        yield chosen
