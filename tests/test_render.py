@@ -86,6 +86,10 @@ def test_a_total_keeps_its_digits(weight, shown):
     assert f"1 item, {shown} in total" in render(Result("", [], [Entry("Kite", 1.0, views=weight)]))
 
 
+def test_shares_that_do_not_follow_the_totals_are_explained():
+    assert "a share is of the number of items" in render(replace(shop(), options={"unweighted": True}))
+
+
 def test_a_page_without_headings_is_a_flat_list():
     result = Result("Kite", [], [Entry("Kite", 0.6, description="a toy"), Entry("Kite (bird)", 0.4)])
     assert render(result) == "Kite\n2 items\n\n• Kite – a toy\n• Kite (bird)\n"

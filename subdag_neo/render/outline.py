@@ -108,6 +108,8 @@ class Outline:
         notes = []
         if self.result.predicted:
             notes.append("Each document's link to its first category is predicted from its text.")
+        if self.has_totals and self.result.options.get("unweighted"):
+            notes.append("With --unweighted, a share is of the number of items, not of the total.")
         if self.result.left_out:
             matches = counted(self.result.left_out, "further match", "further matches")
             notes.append(f"{matches} left out; raise --max-articles to see more.")
