@@ -4,18 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from subdag_loaders.kernels import kernel
 
+from subdag_loaders.errors import LimitError
+from subdag_loaders.kernels import kernel
 from subdag_neo.dag import ROOT, Dag, Floats, Ints
 
 Mask = NDArray[np.bool_]
 
 BLOCK = 64  # nodes that a walk skips at once if it has reached none of them
 BUFFER = 2**20
+MOST_PAIRS = 100_000_000  # 1.6 GB
 
 
 class Rows(NamedTuple):
-    """A sparse matrix in CSR form, in the order that `scipy.sparse.csr_array` takes. Nodes ascend in a row."""
+    """A sparse matrix in CSR form, as `scipy.sparse.csr_array` takes it. Nodes ascend within a row."""
 
     values: Floats
     nodes: Ints
@@ -73,7 +75,7 @@ def routes(dag: Dag, costs: Floats, target: int) -> Ints:
     """Each node's next step on its cheapest path up to `target`, or ROOT where it has none."""
     distance, steps = np.full(dag.n_nodes, np.inf), np.full(dag.n_nodes, ROOT)
     distance[target] = 0.0
-    _route(dag.starts, dag.parents, costs, target, distance, steps)
+    _route(dag.starts, dag.parents, costs, int(target), distance, steps)
     return steps
 
 
@@ -85,15 +87,19 @@ def below(dag: Dag, node: int) -> Mask:
 def _walk(dag: Dag, edges: Floats, sources: Ints, among: Mask | None, floor: float, shortest: bool) -> Rows:
     kept = np.ones(dag.n_nodes, dtype=np.bool_) if among is None else among.copy()
     kept[ROOT] = False
-    value, blocks = np.full(dag.n_nodes, -1.0), np.zeros(dag.first_article // BLOCK + 1, dtype=np.bool_)
-    values, nodes = np.empty(BUFFER + dag.first_article), np.empty(BUFFER + dag.first_article, dtype=np.int64)
     # The kernel meets a row's nodes in descending order, so it takes the rows backwards too.
     sources, sizes = sources[::-1].copy(), np.zeros(len(sources), dtype=np.int64)
-    parts, done = [(values[:0], nodes[:0])], 0
+    values, nodes = np.empty(BUFFER + dag.first_article), np.empty(BUFFER + dag.first_article, dtype=np.int64)
+    scratch = np.full(dag.n_nodes, -1.0), np.zeros(dag.first_article // BLOCK + 1, dtype=np.bool_)
+    graph, output = (dag.starts, dag.parents, edges), (values, nodes, sizes)
+    parts, done, total = [(values[:0], nodes[:0])], 0, 0
     while done < len(sources):
-        done, used = _climb(
-            dag.starts, dag.parents, edges, shortest, sources, done, kept, floor, value, blocks, values, nodes, sizes
-        )  # fmt: skip
+        done, used = _climb(graph, shortest, sources, done, kept, float(floor), scratch, output)
+        if (total := total + used) > MOST_PAIRS:
+            raise LimitError(
+                f"This page has over {MOST_PAIRS:,} pairs of an article and a category above it, "
+                "which is the limit. Give fewer articles."
+            )
         parts.append((values[:used][::-1].copy(), nodes[:used][::-1].copy()))
     found, at = zip(*reversed(parts), strict=True)
     return Rows(np.concatenate(found), np.concatenate(at), np.append(0, np.cumsum(sizes[::-1])))
@@ -101,10 +107,17 @@ def _walk(dag: Dag, edges: Floats, sources: Ints, among: Mask | None, floor: flo
 
 @kernel
 def _climb(
-    starts: Ints, parents: Ints, edges: Floats, shortest: bool, sources: Ints, row: int, kept: Mask,
-    floor: float, value: Floats, blocks: Mask, values: Floats, nodes: Ints, sizes: Ints,
-) -> tuple[int, int]:  # fmt: skip
-    """Fill the buffers with rows from `row` on. A negative `value` marks a node that is not reached."""
+    graph: tuple[Ints, Ints, Floats],
+    shortest: bool,
+    sources: Ints,
+    row: int,
+    kept: Mask,
+    floor: float,
+    scratch: tuple[Floats, Mask],
+    output: tuple[Floats, Ints, Ints],
+) -> tuple[int, int]:
+    """Fill the output with rows from `row` on. A negative `value` marks a node that is not reached."""
+    (starts, parents, edges), (value, blocks), (values, nodes, sizes) = graph, scratch, output
     used = 0
     while row < len(sources) and used < BUFFER:
         node = sources[row]

@@ -98,24 +98,21 @@ def _paths(closure: Closure, costs: Floats, heading: int, rows: Ints) -> list[li
 def _reading_order(
     closure: Closure, parents: dict[int, list[int]], sections: dict[int, list[Entry]]
 ) -> list[int]:
-    """Depth first. A wiki's page leads with its most viewed meaning, and other data with the largest total."""
+    """Depth first. A wiki leads with its most viewed meaning, and other data with the largest total."""
     total = {node: sum(entry.weight for entry in entries) for node, entries in sections.items()}
-    peak = {
-        node: entries[0].weight if entries and closure.site else 0.0 for node, entries in sections.items()
-    }
+    peak = {node: entries[0].weight if entries and closure.site else 0 for node, entries in sections.items()}
     children: dict[int, list[int]] = {node: [] for node in sections}
     for node in reversed(parents):
         parent = parents[node][0] if parents[node] else ROOT
         children[parent].append(node)
         total[parent] += total[node]
         peak[parent] = max(peak[parent], peak[node])
+
+    def lateness(node: int) -> tuple[float, float, str]:
+        return -peak[node], -float(f"{total[node]:.12g}"), closure.categories[node]
+
     order, stack = [], [ROOT]
     while stack:
         order.append(stack.pop())
-        stack += reversed(
-            sorted(
-                children[order[-1]],
-                key=lambda n: (-peak[n], -float(f"{total[n]:.12g}"), closure.categories[n]),
-            )
-        )
+        stack += sorted(children[order[-1]], key=lateness, reverse=True)
     return order[1:]

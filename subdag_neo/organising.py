@@ -6,9 +6,9 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+
 from subdag_loaders.errors import UsageError
 from subdag_loaders.site import Site
-
 from subdag_neo.ancestry import Mask
 from subdag_neo.closure import Article, Closure
 from subdag_neo.dag import Floats
@@ -33,23 +33,35 @@ def organise(closure: Closure, options: Options = Options(), page: str = "") -> 
     >>> [(heading.label, round(heading.marginal, 2)) for heading in organise(closure).headings]
     [('Pies', 0.7), ('Drinks', 0.3)]
     """
-    automatic, own_data = options.select == "auto", closure.site is None
-    if options.embed and own_data:
-        raise UsageError("--embed works on wikis only. Leave it out for your own data.")
-    # Each module has `select`, and the automatic ones `edge_affinity`. Only the one in use is imported.
-    selector = import_module(
-        f"subdag_neo.selection.{'summary' if automatic and own_data else options.select}"
-    )
-    weights = article_weights(closure, options)
-    affinity = selector.edge_affinity(closure) if automatic else None
-    estimator = make_estimator(options).fit(closure.dag, weights, affinity)
+    organiser = Organiser(closure, options)
+    return organiser.result(organiser.choose(options.k), page)
 
-    def select(options: Options, allowed: Mask) -> Choice:
-        choice: Choice = selector.select(closure, weights, estimator, options, allowed)
-        return without(choice, unused_headings(estimator, choice)) if automatic else choice
 
-    choice = Steering(closure, estimator, options).choose(select)
-    return replace(lay_out(closure, weights, estimator, choice, page), options=options.to_dict())
+class Organiser:
+    """The steps of `organise`, for those who want the fitted `estimator`, or several K from one fit."""
+
+    def __init__(self, closure: Closure, options: Options = Options()) -> None:
+        self.closure, self.options = closure, options
+        self.automatic, own_data = options.select == "auto", closure.site is None
+        if options.embed and own_data:
+            raise UsageError("--embed works on wikis only. Leave it out for your own data.")
+        # Each of these modules has `select`, and the automatic ones have `edge_affinity`.
+        name = "summary" if self.automatic and own_data else options.select
+        self.selector = import_module(f"subdag_neo.selection.{name}")
+        self.weights = article_weights(closure, options)
+        affinity = self.selector.edge_affinity(closure) if self.automatic else None
+        self.estimator = make_estimator(options).fit(closure.dag, self.weights, affinity)
+
+    def choose(self, k: int | None) -> Choice:
+        return Steering(self.closure, self.estimator, replace(self.options, k=k)).choose(self._select)
+
+    def result(self, choice: Choice, page: str = "") -> Result:
+        result = lay_out(self.closure, self.weights, self.estimator, choice, page)
+        return replace(result, options=self.options.to_dict())
+
+    def _select(self, options: Options, allowed: Mask) -> Choice:
+        choice: Choice = self.selector.select(self.closure, self.weights, self.estimator, options, allowed)
+        return without(choice, unused_headings(self.estimator, choice)) if self.automatic else choice
 
 
 def article_weights(closure: Closure, options: Options) -> Floats:
@@ -66,5 +78,5 @@ def compile_kernels() -> None:
     articles = [Article(title) for title, _ in memberships]
     for site, estimator, select in product((None, Site()), ESTIMATORS, ("auto", "paper", "kdag")):
         closure = Closure.from_edges(articles, memberships, [("Pies", "Foods"), ("Ales", "Drinks")], site)
-        settings: dict[str, Any] = {"estimator": estimator, "select": select, "chains": 1}
+        settings: dict[str, Any] = {"estimator": estimator, "select": select, "k": 2, "chains": 1}
         organise(closure, Options(**settings))

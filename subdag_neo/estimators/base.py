@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+
 from subdag_loaders.errors import UsageError
 from subdag_loaders.kernels import kernel
-
 from subdag_neo.ancestry import Mask, Rows, article_nodes, flows
 from subdag_neo.dag import Dag, Floats, Ints
 

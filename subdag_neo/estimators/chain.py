@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from subdag_loaders.kernels import kernel
 
+from subdag_loaders.kernels import kernel
 from subdag_neo.dag import ROOT, Floats, Ints
 from subdag_neo.estimators.network import Network
 

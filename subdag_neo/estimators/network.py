@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from subdag_loaders.errors import LimitError
 
+from subdag_loaders.errors import LimitError
 from subdag_neo.ancestry import article_nodes, hops
 from subdag_neo.dag import Dag, Floats, Ints
 from subdag_neo.estimators.base import split

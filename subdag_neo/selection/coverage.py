@@ -36,9 +36,9 @@ class Coverage:
         return float(np.sum(self.weights[articles] * np.maximum(values - best[articles], 0)))
 
     def greedy(self, chosen: list[int], banned: list[int]) -> Iterator[tuple[int, float]]:
-        """Further categories, the best first, each with its gain as a share of the total that it brings about.
+        """Further categories, the best first, each with its gain as a share of the new total.
 
-        Gains only shrink, so an old gain is a bound, and few are computed again. Of equals, the deepest wins.
+        Gains only shrink, so an old one is a bound and few are computed again. Of equals, the deepest wins.
         """
         best = self.best(chosen)
         total = float(np.sum(self.weights * best))

@@ -10,15 +10,21 @@ from subdag_neo.dag import ROOT, Ints
 from subdag_neo.estimators import Estimator
 from subdag_neo.selection.choice import Choice
 
+NESTING_FLOW = 0.3  # a heading that sends less of its mass through another only drifts there
 
-def ancestors_among(estimator: Estimator, headings: list[int]) -> dict[int, list[int]]:
-    """For each heading, the headings above it, the most probable first."""
+
+def ancestors_among(estimator: Estimator, headings: list[int], floor: float = 0.0) -> dict[int, list[int]]:
+    """For each heading, those above it that get `floor` or more of its mass, the most probable first."""
     dag = estimator.dag_
-    above = flows(dag, estimator.upward_, np.array(headings, dtype=np.int64), mask_of(dag, headings))
+    above = flows(dag, estimator.upward_, np.array(headings, dtype=np.int64), mask_of(dag, headings), floor)
     ranked = above.nodes[np.lexsort((-above.nodes, -above.values.round(12), above.rows))].tolist()
-    return {
-        heading: ranked[above.starts[row] : above.starts[row + 1]] for row, heading in enumerate(headings)
-    }
+    return {node: ranked[above.starts[row] : above.starts[row + 1]] for row, node in enumerate(headings)}
+
+
+def lowest_parents(estimator: Estimator, headings: list[int]) -> dict[int, int]:
+    """An outline: each heading under the lowest one that gets much of its mass."""
+    above = ancestors_among(estimator, headings, NESTING_FLOW)
+    return {node: max(ancestors, default=ROOT) for node, ancestors in above.items()}
 
 
 def nest(estimator: Estimator, choice: Choice) -> dict[int, list[int]]:
@@ -62,21 +68,15 @@ def candidates_among(estimator: Estimator, headings: list[int]) -> Rows:
 
 def lowest(estimator: Estimator, headings: list[int], candidates: Rows) -> Rows:
     """Those of each article's `candidates` that are not above another of them."""
-    rows, covered = candidates.rows, np.zeros(len(candidates.nodes), dtype=np.bool_)
-    positions = candidates._replace(values=np.arange(len(rows), dtype=np.float64))
-    order = np.argsort(candidates.nodes, kind="stable")
-    nodes = candidates.nodes[order]
-    pairs = [
-        (rows[order[np.searchsorted(nodes, heading) : np.searchsorted(nodes, heading, "right")]], parent)
-        for heading, parents in nest(estimator, Choice(headings, rows[:0])).items()
-        for parent in parents
-    ]
-    if pairs:
-        articles = np.concatenate([members for members, _ in pairs])
-        parents = np.repeat([parent for _, parent in pairs], [len(members) for members, _ in pairs])
-        found = positions.at(articles, parents, absent=-1).astype(np.int64)
-        covered[found[found >= 0]] = True
-    return candidates.where(~covered)
+    parents = nest(estimator, Choice(headings, placement=candidates.nodes[:0]))
+    n_parents = np.zeros(estimator.dag_.first_article, dtype=np.int64)
+    n_parents[list(parents)] = [len(nodes) for nodes in parents.values()]
+    flat = np.array([node for nodes in parents.values() for node in nodes], dtype=np.int64)
+    # One pair of an article and a heading for each parent of each candidate.
+    counts, ends = n_parents[candidates.nodes], np.cumsum(n_parents)[candidates.nodes]
+    above = flat[np.repeat(ends - np.cumsum(counts), counts) + np.arange(counts.sum())]
+    rows = candidates.rows
+    return candidates.where(~np.isin(rows << 32 | candidates.nodes, np.repeat(rows, counts) << 32 | above))
 
 
 def place_lowest(estimator: Estimator, headings: list[int]) -> Ints:

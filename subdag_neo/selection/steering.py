@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from subdag_loaders.errors import UsageError
 
+from subdag_loaders.errors import UsageError
 from subdag_neo.ancestry import Mask, below, hops, mask_of
 from subdag_neo.closure import Closure
 from subdag_neo.dag import ROOT
@@ -15,7 +15,14 @@ from subdag_neo.estimators import Estimator
 from subdag_neo.options import Options
 from subdag_neo.selection.choice import Choice
 from subdag_neo.selection.naming import Names
-from subdag_neo.selection.placing import ancestors_among, candidates_among, nest, unused_headings, without
+from subdag_neo.selection.placing import (
+    NESTING_FLOW,
+    ancestors_among,
+    candidates_among,
+    nest,
+    unused_headings,
+    without,
+)
 
 log = logging.getLogger(__name__)
 
@@ -35,42 +42,43 @@ class Steering:
 
     def choose(self, select: Select) -> Choice:
         """Run a selector, and again wherever its choice breaks a rule."""
-        options = self.options
-        permitted = np.arange(self.dag.n_nodes) < self.dag.first_article
-        permitted[ROOT] = False
-        choice = select(options, permitted)
-        if not (
-            options.exclude or options.root is not None or options.pin or options.move or options.max_depth
-        ):
-            return choice
-        # The user names headings as a page without steering shows them.
-        labels = choice.labels
-        self.categories.add(labels)
-        if options.root is not None:
-            roots = self.categories.require(options.root, "--root")
-            permitted &= np.logical_or.reduce([below(self.dag, root) for root in roots])
-        budget = options.k
+        options, budget = self.options, self.options.k
+        allowed = mask_of(self.dag, np.arange(ROOT + 1, self.dag.first_article))
+        choice = select(options, allowed)
+        if not (options.exclude or options.pin or options.move or options.root is not None):
+            return self._limit_depth(choice, [])
+        labels: dict[int, str] = {}
         while True:
-            excluded = [node for pattern in options.exclude for node in self.categories.matching(pattern)]
-            allowed = permitted & ~mask_of(self.dag, excluded)
+            # Labels come only with a choice, and a user may name a heading by its label.
+            labels |= choice.labels
+            self.categories.add(labels)
+            permitted = self._permitted()
+            if not permitted[allowed].all():
+                allowed = allowed & permitted
+            else:
+                pins = sorted(
+                    {node for name in options.pin for node in self.categories.require(name, "--pin")}
+                )
+                moves = dict(self._move(move, choice) for move in options.move)
+                choice = self._force(replace(choice, labels=labels), pins, moves)
+                if not options.k or not budget or len(choice.headings) <= options.k:
+                    break
+                budget -= 1
             if budget == 0:
                 choice = Choice([], np.full(self.dag.n_articles, ROOT))
             else:
                 choice = select(replace(options, k=budget), allowed)
-            self.categories.add(choice.labels)
-            if any(
-                set(self.categories.matching(pattern)) & set(choice.headings) for pattern in options.exclude
-            ):
-                continue  # a new label is one of those excluded
-            pins = sorted({node for name in options.pin for node in self.categories.require(name, "--pin")})
-            moves = dict(self._move(move, choice) for move in options.move)
-            forced = sorted({*pins, *moves.values()} - {ROOT})
-            choice = self._pin(replace(choice, labels=labels | choice.labels), pins, moves)
-            if not options.k or not budget or len(choice.headings) <= options.k:
-                break
-            budget = max(0, budget - (len(choice.headings) - options.k))
+        forced = sorted({*pins, *moves.values()} - {ROOT})
         self._check(forced, allowed)
-        return self._limit_depth(choice, forced) if options.max_depth else choice
+        return self._limit_depth(choice, forced)
+
+    def _permitted(self) -> Mask:
+        excluded = [node for pattern in self.options.exclude for node in self.categories.matching(pattern)]
+        permitted = ~mask_of(self.dag, excluded)
+        if self.options.root is not None:
+            roots = self.categories.require(self.options.root, "--root")
+            permitted &= np.logical_or.reduce([below(self.dag, root) for root in roots])
+        return permitted
 
     def _check(self, forced: list[int], allowed: Mask) -> None:
         for node in forced:
@@ -111,27 +119,33 @@ class Steering:
             raise UsageError(f'--move: "{title}" is not below "{heading}". Its nearest categories: {names}.')
         return row, max(nodes, key=lambda node: (node in choice.headings, node))
 
-    def _pin(self, choice: Choice, pins: list[int], moves: dict[int, int]) -> Choice:
-        """A new pinned heading takes the articles below it, unless they stand lower still."""
+    def _force(self, choice: Choice, pins: list[int], moves: dict[int, int]) -> Choice:
+        """A newly pinned heading takes the articles that belong to it, unless they stand lower still."""
         added = sorted({*pins, *moves.values()} - {ROOT, *choice.headings})
         headings, placement = [*choice.headings, *added], choice.placement.copy()
-        above = ancestors_among(self.estimator, headings)
+        above = ancestors_among(self.estimator, headings, NESTING_FLOW)
         reach = candidates_among(self.estimator, added)
         for pin in sorted(set(pins) & set(added)):
-            rows = reach.rows[reach.nodes == pin]
+            rows, flow = reach.rows[reach.nodes == pin], reach.values[reach.nodes == pin]
+            members = self.dag.children[self.dag.parents == pin] - self.dag.first_article
+            rows = rows[(flow >= NESTING_FLOW * flow.max(initial=0)) | np.isin(rows, members)]
             lower = [node for node in headings if pin in above[node]]
             placement[rows[~np.isin(placement[rows], lower)]] = pin
         placement[list(moves)] = list(moves.values())
         nesting = dict(choice.nesting)
-        for node, parent in choice.nesting.items():  # a new heading may fit between the two
-            between = [new for new in added if new in above[node] and parent in (ROOT, *above[new])]
-            nesting[node] = max(between, default=parent)
+        if nesting:  # the selector made an outline, and the new headings join it
+            nesting |= {node: max(above[node], default=ROOT) for node in added}
+            for node, parent in choice.nesting.items():
+                between = [new for new in added if new in above[node] and parent in (ROOT, *above[new])]
+                nesting[node] = max(between, default=parent)
         steered = replace(choice, headings=headings, placement=placement, nesting=nesting)
         emptied = unused_headings(self.estimator, steered, pins) - unused_headings(self.estimator, choice)
         return without(steered, emptied)
 
     def _limit_depth(self, choice: Choice, forced: list[int]) -> Choice:
         """Fold headings that lie too deep into their parents, but lift those that the user asked for."""
+        if self.options.max_depth is None:
+            return choice
         chains: dict[int, list[int]] = {ROOT: []}  # from the top level down to each heading's place
         nesting, home = {}, np.zeros(self.dag.first_article, dtype=np.int64)
         for node, parents in nest(self.estimator, choice).items():

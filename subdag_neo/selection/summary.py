@@ -4,26 +4,25 @@ It reads no names, so it suits any taxonomy in any language.
 """
 
 import math
+from collections import Counter
 
 import numpy as np
 
-from subdag_neo.ancestry import Mask, Rows, flows, mask_of
+from subdag_neo.ancestry import Mask, Rows, mask_of, routes
 from subdag_neo.closure import Closure
-from subdag_neo.dag import Floats
+from subdag_neo.dag import ROOT, Floats
 from subdag_neo.estimators import Estimator
 from subdag_neo.estimators.base import pass_up, split
 from subdag_neo.options import Options
 from subdag_neo.selection.choice import Choice
 from subdag_neo.selection.coverage import Coverage
+from subdag_neo.selection.placing import lowest_parents
 
 EVEN_SHARE = 0.1  # of the weight is spread evenly, so that light items are not all left over
-FLOOR = 1e-3  # an item does not go under a category that gets less of its mass
-FLOW_POWER = 0.25
-PRICE, LEAST_PRICE = 0.15, 0.004
-NESTING_FLOW = 0.3  # the share of a heading's mass that must pass through its parent
-ENRICH = 1.0
-PSEUDO = 1.0
-SMALL = 2
+LEAST_FLOW = 1e-3  # an item does not go under a category that gets less of its mass
+FLOW_POWER = 0.25  # an item with many categories still belongs well to each
+PRICE, LEAST_PRICE = 0.22, 0.004  # a heading must add PRICE / sqrt(items) of the page's worth
+CHANCE_ITEMS = 2  # so many items can meet in any category by chance
 
 
 def edge_affinity(closure: Closure) -> Floats:
@@ -35,9 +34,9 @@ def select(
     closure: Closure, weights: Floats, estimator: Estimator, options: Options, allowed: Mask
 ) -> Choice:
     """Add headings while each pays its price, or up to `options.k`, and drop those that later ones outdo."""
-    values = _values(closure, estimator, allowed)
-    coverage = Coverage(values, (1 - EVEN_SHARE) * weights + EVEN_SHARE / max(len(weights), 1))
-    price = 0.0 if options.k else max(LEAST_PRICE, PRICE / math.sqrt(max(len(weights), 1)))
+    values, n_items = _values(closure, estimator, allowed), max(len(weights), 1)
+    coverage = Coverage(values, (1 - EVEN_SHARE) * weights + EVEN_SHARE / n_items)
+    price = 0.0 if options.k else max(LEAST_PRICE, PRICE / math.sqrt(n_items))
     headings: list[int] = []
     dropped: list[int] = []
     while True:
@@ -46,35 +45,27 @@ def select(
                 break
             headings.append(node)
         n_dropped = len(dropped)
-        while (spare := _spare(coverage, headings, _nesting(estimator, headings), price)) is not None:
+        while spare := _spare(coverage, headings, nesting := lowest_parents(estimator, headings), price):
             headings.remove(spare)
             dropped.append(spare)
         if len(dropped) == n_dropped:
             placement = values.where(mask_of(closure.dag, headings)[values.nodes]).best()
-            return Choice(headings, placement, nesting=_nesting(estimator, headings))
+            return Choice(headings, placement, _labels(closure, nesting), nesting)
 
 
 def _values(closure: Closure, estimator: Estimator, allowed: Mask) -> Rows:
     """What each category is worth as the heading of each item below it."""
     dag = closure.dag
-    above = estimator.posterior(FLOOR, allowed)
+    above = estimator.posterior(LEAST_FLOW, allowed)
     members = np.bincount(above.nodes, minlength=dag.first_article)
-    worth = 1e-6 + np.maximum(1 - np.maximum(members, SMALL) / max(dag.n_articles, SMALL + 1), 0)
-    if closure.shares is not None:
+    # A category over every item tells nothing, and is chosen only if there is no other.
+    share = np.maximum(members, CHANCE_ITEMS) / max(dag.n_articles, CHANCE_ITEMS + 1)
+    worth = 1 - np.sqrt(share) + 1e-6
+    if closure.shares is not None:  # enrichment: more of the page is here than of the whole graph
         mass = pass_up(dag, split(dag, None), np.ones(dag.n_articles))[: dag.first_article]
-        typical = (mass + 1e-300) / np.maximum(members, 1)
-        worth *= 1 + ENRICH * np.log(
-            np.maximum(mass / (dag.n_articles * closure.shares + PSEUDO * typical), 1)
-        )
+        by_chance = dag.n_articles * closure.shares + CHANCE_ITEMS * mass / np.maximum(members, 1)
+        worth *= 1 + np.log(np.divide(mass, by_chance, out=np.ones(len(mass)), where=mass > by_chance))
     return above._replace(values=(worth[above.nodes] * above.values**FLOW_POWER).round(12))
-
-
-def _nesting(estimator: Estimator, headings: list[int]) -> dict[int, int]:
-    """Each heading's parent: the lowest heading that gets much of its mass."""
-    dag, nodes = estimator.dag_, np.array(headings, dtype=np.int64)
-    above = flows(dag, estimator.upward_, nodes, mask_of(dag, headings), NESTING_FLOW)
-    lowest = above._replace(values=np.zeros(len(above.nodes))).best()
-    return dict(zip(headings, lowest.tolist(), strict=True))
 
 
 def _spare(coverage: Coverage, headings: list[int], nesting: dict[int, int], price: float) -> int | None:
@@ -84,6 +75,18 @@ def _spare(coverage: Coverage, headings: list[int], nesting: dict[int, int], pri
         articles, values = coverage.column(node)
         second[articles] = np.maximum(second[articles], np.minimum(best[articles], values))
         best[articles] = np.maximum(best[articles], values)
-    least = price * np.sum(coverage.weights * best)
-    parents = list(nesting.values())
-    return next((n for n in headings if coverage.gain(n, second) <= least and parents.count(n) < 2), None)
+    least, nested = price * np.sum(coverage.weights * best), Counter(nesting.values())
+    return next((n for n in headings if nested[n] < 2 and coverage.gain(n, second) <= least), None)
+
+
+def _labels(closure: Closure, nesting: dict[int, int]) -> dict[int, str]:
+    """A name that several categories share gets the levels that the page skips: "Phones > Accessories"."""
+    names, labels = closure.names, {}
+    namesakes = Counter(names)
+    for heading, parent in nesting.items():
+        if namesakes[names[heading]] > 1:
+            steps, path = routes(closure.dag, np.ones(len(closure.dag.parents)), parent), [heading]
+            while namesakes[names[path[-1]]] > 1 and steps[path[-1]] not in (parent, ROOT):
+                path.append(int(steps[path[-1]]))
+            labels[heading] = " > ".join(names[node] for node in reversed(path))
+    return labels

@@ -1,0 +1,3 @@
+MATCH (article:SubdagArticle)
+WHERE article.disambiguation AND article.wikitext IS NOT NULL
+RETURN collect(article.title) AS titles

@@ -1,0 +1,56 @@
+"""The methods that are compared, and one page's scores under each."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from subdag_neo.closure import Closure
+from subdag_neo.evaluation.gold import GoldPage
+from subdag_neo.evaluation.measures import Scores, entropy, fscore, reach_counts, score
+from subdag_neo.options import Options
+from subdag_neo.organising import Organiser
+
+LARGEST_K = 60
+DEFAULT = "Default"
+PAPER_ORDER = ("BayesNet", "PathEM", "Equal")  # the best first, as published
+METHODS: dict[str, dict[str, Any]] = {
+    "Equal": {"select": "paper", "estimator": "equal", "embed": False},
+    "PathEM": {"select": "paper", "estimator": "em", "embed": False},
+    "BayesNet": {"select": "paper", "estimator": "gibbs", "embed": False},
+    "kDAG": {"select": "kdag", "estimator": "equal", "embed": False},
+    DEFAULT: {"select": "auto"},
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """One page under one method. The curves are for K = 1 to 60, and empty where the method chooses K."""
+
+    page: str
+    method: str
+    scored: int  # articles that are in a gold group and in the graph
+    scores: Scores
+    fscores: list[float]
+    entropies: list[float]
+
+    def to_dict(self) -> dict[str, Any]:
+        own = {"page": self.page, "method": self.method, "scored": self.scored}
+        return own | vars(self.scores) | {"fscores": self.fscores, "entropies": self.entropies}
+
+
+def score_page(closure: Closure, gold: GoldPage, options: Options = Options()) -> list[Row]:
+    """Score every method, or only those of the selector that `options` name in place of the default."""
+    rows = []
+    for method, settings in METHODS.items():
+        if options.select not in ("auto", settings["select"]):
+            continue
+        organiser = Organiser(closure, replace(options, **settings))
+        scores = score(closure, organiser.result(organiser.choose(options.k), gold.page), gold)
+        fscores, entropies = [], []
+        if method != DEFAULT:  # these rank the categories, so the choice for each K starts that for the next
+            ranked = [closure.categories[node] for node in organiser.choose(LARGEST_K).headings]
+            counts, sizes = reach_counts(closure, ranked, gold)
+            fscores = [fscore(counts[:k], sizes) for k in range(1, LARGEST_K + 1)]
+            entropies = [entropy(counts[:k], sizes) for k in range(1, LARGEST_K + 1)]
+        scored = len(gold.group_of.keys() & {article.title for article in closure.articles})
+        rows.append(Row(gold.page, method, scored, scores, fscores, entropies))
+    return rows
