@@ -13,6 +13,7 @@ from subdag_loaders.site import Site
 
 ARTICLES, CATEGORIES = 0, 14  # namespaces
 VIEW_DAYS = 30
+OPENING_LENGTH = 1_200  # the most that the API cuts an extract to
 _BATCH_TITLES = 50  # the API's limit
 _BATCH_BYTES = 6_000  # servers refuse an address of more than about 8,000
 
@@ -151,7 +152,7 @@ class Wiki:
             prop="categories|redirects|pageprops|description|extracts|pageviews",
             **{"clprop": "hidden", "cllimit": "max", "ppprop": "disambiguation"},
             **{"rdprop": "title", "rdnamespace": str(ARTICLES), "rdlimit": "max"},
-            **{"exintro": "1", "explaintext": "1", "exchars": "1200", "exlimit": "max"},
+            **{"exintro": "1", "explaintext": "1", "exchars": str(OPENING_LENGTH), "exlimit": "max"},
             pvipdays=str(VIEW_DAYS),
         )
         flags = self._has("Disambiguator")
