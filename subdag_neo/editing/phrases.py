@@ -22,7 +22,11 @@ def phrases(site: Site | None) -> dict[str, str]:
     """
     language = "simple" if site and site.name == "simplewiki" else site.language if site else "en"
     own = _languages().get(language.partition("-")[0], {})
-    if own and language not in ("en", "simple"):  # a description follows its link, with no grammar of ours
+    if language.partition("-")[0] not in (
+        "",
+        "en",
+        "simple",
+    ):  # a description follows its link, with no grammar of ours
         own = {"primary": f"$1{own.get('separator', ', ')}$2.", "primary_undescribed": "$1"} | own
     return _languages()["en"] | own
 

@@ -33,9 +33,10 @@ def render_wikitext(result: Result) -> str:
 def _lead(result: Result, said: dict[str, str]) -> Iterator[str]:
     primary = next((entry for entry in result.entries if entry.title == result.primary), None)
     if primary:
-        description = _with_article(_description(primary)) if " is " in said["primary"] else ""
-        values = {"$1": f"'''{_link(primary, result.site)}'''", "$2": description or _description(primary)}
-        sentence = said["primary" if values["$2"] else "primary_undescribed"]
+        description = _description(primary, result.site)
+        description = _with_article(description) if _in_english(result.site) else description
+        values = {"$1": f"'''{_link(primary, result.site)}'''", "$2": description}
+        sentence = said["primary" if description else "primary_undescribed"]
         yield re.sub(r"\$[12]", lambda found: values[found[0]], sentence)
     keyword = escaped(result.page.removesuffix(" (disambiguation)"))
     introduction = said["introduction_after_primary" if primary else "introduction"]
@@ -61,7 +62,7 @@ def _lines(entries: list[Entry], result: Result, said: dict[str, str]) -> list[s
     lines = []
     for entry in entries:
         if entry.title != result.primary:
-            line, description = f"* {_link(entry, result.site)}", _description(entry)
+            line, description = f"* {_link(entry, result.site)}", _description(entry, result.site)
             if dated := _LIFE_DATES.fullmatch(description):
                 line, description = f"{line} {dated[2]}", dated[1]
             lines.append(line + said["separator"] + description if description else line)
@@ -72,18 +73,24 @@ def _link(entry: Entry, site: Site | None) -> str:
     """A link is piped only to show a display name, or to format the name of a work."""
     if entry.name and entry.name != entry.title:
         return link(entry.title, site, escaped(entry.name))
-    if site and (work := _WORK.fullmatch(entry.title)):
+    if site and _in_english(site) and (work := _WORK.fullmatch(entry.title)):
         mark = '"' if work["quoted"] else "''"
         return link(entry.title, site, f"{mark}{escaped(work['name'])}{mark} {escaped(work['qualifier'])}")
     return link(entry.title, site)
 
 
-def _description(entry: Entry) -> str:
+def _description(entry: Entry, site: Site | None) -> str:
     """A fragment: no capital of its own, and no full stop."""
     text = re.sub(
         r"(?<!\b[A-Z])(?<!\bInc)(?<!\bJr)\.$", "", shortened(entry.description, _DESCRIPTION_LENGTH)
     )
-    return escaped(text[0].lower() + text[1:] if _COMMON_NOUN_FIRST.match(text) else text)
+    return escaped(
+        text[0].lower() + text[1:] if _in_english(site) and _COMMON_NOUN_FIRST.match(text) else text
+    )
+
+
+def _in_english(site: Site | None) -> bool:
+    return site is None or site.language.partition("-")[0] in ("", "en")
 
 
 def _with_article(description: str) -> str:

@@ -33,7 +33,7 @@ class Api:
         resume: dict[str, str] = {}
         for _ in range(MOST_CONTINUATIONS):
             reply = self._ask(_EVERY_QUERY | params | resume)
-            yield reply.get("query", {})
+            yield reply.get("query") or {}
             previous, resume = resume, {key: str(value) for key, value in reply.get("continue", {}).items()}
             if not resume:
                 return
@@ -46,17 +46,18 @@ class Api:
 
     def _attempt(self, params: dict[str, str]) -> Reply:
         body, headers = self._client.read(self.address, params)
+        reply: Any
         try:
             reply = json.loads(body)
         except ValueError:
             reply = None
-        if not isinstance(reply, dict) or not {"query", "error", "batchcomplete"} & reply.keys():
+        if not _is_reply(reply):
             raise InputError(
-                f"{shown(self.address)} does not answer as MediaWiki's API does. Check the address; "
+                f"{shown(self.address)} does not answer as MediaWiki 1.27 or later does. Check the address; "
                 "the wiki gives it on its page Special:Version."
             )
         if "error" not in reply:
-            return reply
+            return dict(reply)
         error = reply["error"] if isinstance(reply["error"], dict) else {"info": reply["error"]}
         code, cause = str(error.get("code")), str(error.get("info")).rstrip(".")
         if code.startswith(_PASSING):
@@ -67,3 +68,11 @@ class Api:
         refusal = RefusalError(f"{shown(self.address)} refuses the query: {cause} ({code}). {advice}.")
         refusal.code = code
         raise refusal
+
+
+def _is_reply(reply: Any) -> bool:
+    """Older wikis ignore `formatversion`, and give their pages by id."""
+    if not isinstance(reply, dict) or not {"query", "error", "batchcomplete"} & reply.keys():
+        return False
+    query = reply.get("query") or {}
+    return isinstance(query, dict) and isinstance(query.get("pages", []), list)
