@@ -43,10 +43,15 @@ class TitleMatches:
     unfetched: int  # meanings or not
 
 
-def matching_titles(store: Store, keyword: str, limit: int = Options().max_articles) -> TitleMatches:
-    """At least the best `limit` of each kind."""
+def check_keyword(keyword: str) -> None:
     if not keyword.strip() or len(keyword) > _LONGEST_KEYWORD:
         raise UsageError(f"A keyword has 1 to {_LONGEST_KEYWORD:,} characters.")
+    if re.search("[\ud800-\udfff]", keyword):
+        raise UsageError("The keyword is not valid UTF-8. Check the terminal's encoding.")
+
+
+def matching_titles(store: Store, keyword: str, limit: int = Options().max_articles) -> TitleMatches:
+    """At least the best `limit` of each kind."""
     meanings = search(store, words.meanings_query(keyword), limit + _SPARE)
     containing = search(store, words.containing_query(keyword), limit + _SPARE)
     known = set(meanings.best)
@@ -154,7 +159,7 @@ def _listed(store: Store, own_page: str, graph: GraphInfo) -> Candidates | None:
 def _well_viewed(matches: list[Match], unfetched: int, options: Options) -> tuple[list[str], list[Skipped]]:
     """The matches that the options about views keep, and those that they drop."""
     n_dropped = int(options.drop_least_viewed * (len(matches) + unfetched)) - unfetched
-    by_views = sorted(reversed(matches), key=lambda match: match.views or 0)
+    by_views = sorted(matches[::-1], key=lambda match: match.views or 0)
     reasons = {match.title: "among the least viewed" for match in by_views[: max(n_dropped, 0)]}
     too_few = f"fewer than {options.min_views:g} views"
     reasons |= {match.title: too_few for match in matches if (match.views or 0) < options.min_views}

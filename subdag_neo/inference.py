@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from subdag_loaders.errors import InputError, NotFoundError, UsageError
-from subdag_neo.candidates import Candidates, find_candidates
+from subdag_neo.candidates import Candidates, check_keyword, find_candidates
 from subdag_neo.options import Options
 from subdag_neo.organising import organise
 from subdag_neo.result import Result, Skipped
@@ -43,6 +43,8 @@ def make_page(
     store: Store, graph: GraphInfo, keyword: str | None, articles: Articles | None, options: Options
 ) -> Result:
     """Reads only. `infer` and `batch` both come here, so they cannot disagree."""
+    if keyword is not None:
+        check_keyword(keyword)
     weights: dict[str, float] = {}
     if articles == "all":
         candidates = Candidates(keyword or "All items", all_titles(store))

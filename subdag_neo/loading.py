@@ -20,6 +20,8 @@ from subdag_neo.store.merging import replace_graph
 from subdag_neo.store.places import DEMO
 from subdag_neo.store.unloading import remove_everything
 
+__all__ = ["Download", "Layout", "load", "load_demo", "unload"]
+
 Ask = Callable[[str], bool]
 
 _DEMO_SOURCE = "the demo's invented wiki"

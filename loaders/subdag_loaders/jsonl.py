@@ -12,17 +12,20 @@ from subdag_loaders.text_files import read_lines, source_name
 def read_jsonl(path: Path | str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Stream each object with its line number. The file may be compressed, or `-` for standard input."""
     for number, line in read_lines(path):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise _not_an_object(path, number, f"not valid JSON ({getattr(error, 'msg', error)})") from error
-        if not isinstance(record, dict):
-            raise _not_an_object(path, number, "not a JSON object")
-        if "\\ud" in line or "\\uD" in line:
-            _check_surrogates(record, path, number)
-        yield number, record
+        if line.strip():
+            yield number, parse_object(line, path, number)
+
+
+def parse_object(line: str, path: Path | str, number: int) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise _not_an_object(path, number, f"not valid JSON ({getattr(error, 'msg', error)})") from error
+    if not isinstance(record, dict):
+        raise _not_an_object(path, number, "not a JSON object")
+    if "\\ud" in line or "\\uD" in line:
+        _check_surrogates(record, path, number)
+    return record
 
 
 def _check_surrogates(record: dict[str, Any], path: Path | str, line: int) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from subdag_neo.cli import infer, load, results, server
+from subdag_neo.cli import infer, load, results, server, topics
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -29,7 +29,18 @@ def _main(
     """
 
 
-for command in (load.demo, load.load, infer.infer, server.browse, server.status, server.stop, load.unload):
+for command in (
+    load.demo,
+    load.load,
+    infer.infer,
+    topics.train,
+    topics.classify,
+    server.browse,
+    server.status,
+    server.stop,
+    load.views,
+    load.unload,
+):
     app.command()(command)
 
 saved = typer.Typer(no_args_is_help=True, help="List, show and delete saved results.")

@@ -25,7 +25,9 @@ LiveOption = Annotated[
     str | None,
     typer.Option(metavar="WIKI", help="A live wiki: a language, or the address of an api.php."),
 ]
-FormatOption = Annotated[Format, typer.Option("--format", "-f", help="How the result is printed.")]
+FormatOption = Annotated[
+    Format | None, typer.Option("--format", "-f", help="By default a tree, or what the suffix of -o says.")
+]
 OutputOption = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Write to this file.")
 ]

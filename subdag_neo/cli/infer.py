@@ -1,50 +1,63 @@
 """The `infer` command."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from subdag_loaders.errors import UsageError
+from subdag_loaders.settings import option
 from subdag_neo.cli.common import (
     ExplainOption,
-    LiveOption,
+    FormatOption,
     NoSaveOption,
     OutputOption,
     StoreOption,
     chosen_store,
     expand_settings,
 )
-from subdag_neo.cli.terminal import check_output, emit
+from subdag_neo.cli.terminal import check_output, emit, emit_result, format_of
 from subdag_neo.options import Options
-from subdag_neo.render import Format, render
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from subdag_neo.store import Store
 
 
-def _input(text: str, *flags: str, **extra: Any) -> Any:
-    return typer.Option(*flags, help=text, rich_help_panel="Input", **extra)
+@dataclass(frozen=True)
+class Input:
+    """Where the articles come from, if not from a keyword's matches in the loaded graph."""
+
+    articles: Path | None = option(None, "Input", "Titles, or a table of titles and weights.", metavar="FILE")
+    all: bool = option(False, "Input", "Summarise every item of the graph.")
+    documents: tuple[str, ...] = option((), "Input", "Your own texts; needs `train`.", metavar="PATH")
+    wikitext: Path | None = option(None, "Input", "An existing page, returned in sections.", metavar="FILE")
+    regroup: Literal["loose", "all"] | None = option(None, "Input", "Which entries of --wikitext to place.")
+    diff: bool = option(False, "Input", "Show only the change to --wikitext.")
+    live: str | None = option(None, "Input", "Ask a live wiki: a language, or an api.php.", metavar="WIKI")
+    refresh: bool = option(False, "Input", "Fetch from the live wiki again.")
+
+    def __post_init__(self) -> None:
+        if len(self.given) > 1:
+            raise UsageError(f"Give only one of --{' and --'.join(self.given)}.")
+        for name, needed in [("regroup", "wikitext"), ("diff", "wikitext"), ("refresh", "live")]:
+            if getattr(self, name) and not getattr(self, needed):
+                raise UsageError(f"--{name} needs --{needed}.")
+        if self.live and (self.all or self.documents):
+            raise UsageError(f"--{self.given[0]} needs a loaded graph, so it cannot go with --live.")
+
+    @property
+    def given(self) -> list[str]:
+        return [name for name in ("articles", "all", "documents", "wikitext") if getattr(self, name)]
 
 
 @expand_settings
 def infer(
+    source: Input,
     options: Options,
     keyword: Annotated[str | None, typer.Argument(help="What to search for, or the page's name.")] = None,
-    articles: Annotated[Path | None, _input("Titles, or titles and weights.", metavar="FILE")] = None,
-    everything: Annotated[bool, _input("Summarise every item of the graph.", "--all")] = False,
-    documents: Annotated[list[Path] | None, _input("Your own texts; needs `train`.", metavar="PATH")] = None,
-    wikitext: Annotated[Path | None, _input("An existing page to regroup.", metavar="FILE")] = None,
-    regroup: Annotated[Literal["loose", "all"] | None, _input("Entries of --wikitext to place.")] = None,
-    diff: Annotated[bool, _input("Show the change to --wikitext.", "--diff")] = False,
-    live: LiveOption = None,
-    refresh: Annotated[bool, typer.Option("--refresh", help="Fetch from the live wiki again.")] = False,
-    format: Annotated[
-        Format | None, typer.Option("--format", "-f", help="By default a tree, or wikitext for --wikitext.")
-    ] = None,
+    format: FormatOption = None,
     output: OutputOption = None,
     explain: ExplainOption = False,
     no_save: NoSaveOption = False,
@@ -54,67 +67,50 @@ def infer(
 
     Example: subdag-neo infer Apple
     """
-    inputs = {"--articles": articles, "--all": everything, "--documents": documents, "--wikitext": wikitext}
-    _check_usage(keyword, [flag for flag, value in inputs.items() if value], live)
-    for flag, given, needed, present in [
-        ("--diff", diff, "--wikitext", wikitext),
-        ("--regroup", regroup, "--wikitext", wikitext),
-        ("--refresh", refresh, "--live", live),
-    ]:
-        if given and not present:
-            raise UsageError(f"{flag} needs {needed}.")
+    if keyword is None and not source.given:
+        raise UsageError("Give a keyword, as in `subdag-neo infer Apple`. For other inputs, see --help.")
     check_output(output)
+    format = format or format_of(output) or ("wikitext" if source.wikitext and not explain else "tree")
     if format == "wikitext" and options.match is None:
         options = replace(options, match="strict")  # Wikipedia reverts partial matches
+    save = not no_save
 
-    def source(keyword: str | None, titles: "Iterable[str]") -> "Store":
-        chosen = chosen_store(store, live)
-        if live is None:
+    def store_with(keyword: str | None, titles: Iterable[str]) -> "Store":
+        chosen = chosen_store(store, source.live)
+        if source.live is None:
             return chosen
         from subdag_neo.live import fetch_live
 
-        return fetch_live(live, keyword, list(titles), options, refresh=refresh)
+        return fetch_live(source.live, keyword, list(titles), options, refresh=source.refresh)
 
-    if wikitext:
-        from subdag_neo.editing import page as pages
-        from subdag_neo.editing import regroup as editing
+    if source.wikitext:
+        from subdag_neo.editing.page import read_page
+        from subdag_neo.editing.regroup import regroup, wanted
 
-        text = pages.read_page(wikitext)
-        with source(*editing.wanted(text, keyword)) as target:
-            page = editing.regroup(
-                text, options, page=keyword, scope=regroup or "loose", store=target, save=not no_save
-            )
-        if diff or ((format or "wikitext") == "wikitext" and not (explain and format is None)):
-            emit(page.diff(wikitext.name) if diff else page.wikitext, output)
+        text, scope = read_page(source.wikitext), source.regroup or "loose"
+        with store_with(*wanted(text, keyword)) as target:
+            page = regroup(text, options, page=keyword, scope=scope, store=target, save=save)
+        if source.diff or format == "wikitext":
+            emit(page.diff(source.wikitext.name) if source.diff else page.wikitext, output)
             return
         result = page.result
-    elif documents:
+    elif source.documents:
         from subdag_neo.topics.documents import infer_documents
 
-        with source(None, ()) as target:
-            result = infer_documents(documents, options, page=keyword, store=target, save=not no_save)
+        with chosen_store(store) as target:
+            result = infer_documents(source.documents, options, page=keyword, store=target, save=save)
+    elif source.articles:
+        from subdag_loaders.article_lists import read_articles
+        from subdag_neo import inference
+
+        articles = read_articles(source.articles)
+        name = keyword or source.articles.name.partition(".")[0].strip("- ") or None
+        with store_with(None, articles) as target:
+            result = inference.infer(name, options, articles=articles, store=target, save=save)
     else:
         from subdag_neo import inference
 
-        given = None
-        if articles:
-            from subdag_loaders.article_lists import read_articles
-
-            given = read_articles(articles)
-        name = keyword or (articles.name.partition(".")[0].strip("-") or None if articles else None)
-        with source(None if articles else keyword, given or ()) as target:
-            result = inference.infer(
-                name, options, articles="all" if everything else given, store=target, save=not no_save
-            )
-    emit(render(result, format or "tree", explain=explain), output)
-
-
-def _check_usage(keyword: str | None, inputs: list[str], live: str | None) -> None:
-    if len(inputs) > 1:
-        raise UsageError(f"Give only one of {' and '.join(inputs)}.")
-    if not inputs and keyword is None:
-        raise UsageError(
-            "Give a keyword, as in `subdag-neo infer Apple`, or --articles, --all, --documents or --wikitext."
-        )
-    if live and inputs in (["--all"], ["--documents"]):
-        raise UsageError(f"{inputs[0]} needs a loaded graph, so it cannot go with --live.")
+        with store_with(keyword, ()) as target:
+            everything = "all" if source.all else None
+            result = inference.infer(keyword, options, articles=everything, store=target, save=save)
+    emit_result(result, format, output, explain=explain)

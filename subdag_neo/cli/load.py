@@ -50,6 +50,25 @@ def load(
         say(["", f"Next: {target.command('infer KEYWORD' if graph.site else 'infer --all')}"])
 
 
+def views(
+    files: Annotated[list[Path] | None, typer.Argument(help="Page view files, hourly or complete.")] = None,
+    day: Annotated[str, typer.Option(metavar="YYYYMMDD", help="The day to fetch, without files.")] = "recent",
+    mirror: Annotated[str, typer.Option(metavar="URL", help="The site to fetch from.")] = Download.mirror,
+    wiki: Annotated[str | None, typer.Option(metavar="NAME", help="Whose views, if no dump told.")] = None,
+    store: StoreOption = None,
+) -> None:
+    """Replace the page views, without loading the graph again.
+
+    Example: subdag-neo views --day 20260101
+    """
+    from subdag_neo.viewing import refresh_views
+
+    with chosen_store(store) as target:
+        download = Download(views=day, mirror=mirror, wiki=wiki)
+        counts = refresh_views(*files or (), store=target, download=download).counts
+    say([f"{counts['articles with views']:,} of {counts['articles']:,} articles have views now."])
+
+
 def unload(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     live: LiveOption = None,

@@ -12,7 +12,7 @@ from subdag_neo.cli.common import (
     StoreOption,
     chosen_store,
 )
-from subdag_neo.cli.terminal import emit, note, say
+from subdag_neo.cli.terminal import emit_result, note, say
 
 Page = Annotated[str, typer.Argument(help="The name of a saved page.")]
 
@@ -32,7 +32,7 @@ def list_results(live: LiveOption = None, store: StoreOption = None) -> None:
 
 def show(
     page: Page,
-    format: FormatOption = "tree",
+    format: FormatOption = None,
     output: OutputOption = None,
     explain: ExplainOption = False,
     live: LiveOption = None,
@@ -42,11 +42,10 @@ def show(
 
     Example: subdag-neo results show Apple --format html -o apple.html
     """
-    from subdag_neo.render import render
     from subdag_neo.saved import read_result
 
     with chosen_store(store, live) as source:
-        emit(render(read_result(page, source), format, explain=explain), output)
+        emit_result(read_result(page, source), format, output, explain=explain)
 
 
 def delete(page: Page, live: LiveOption = None, store: StoreOption = None) -> None:

@@ -5,13 +5,25 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import typer
 
 from subdag_loaders.errors import UsageError
 from subdag_neo.files import replacing
+from subdag_neo.render import Format, render
 from subdag_neo.render.text import printable
+
+if TYPE_CHECKING:
+    from subdag_neo.result import Result
+
+_SUFFIXES: dict[str, Format] = {
+    ".json": "json",
+    ".html": "html",
+    ".dot": "dot",
+    ".csv": "csv",
+    ".wiki": "wikitext",
+}
 
 
 def note(text: str) -> None:
@@ -26,6 +38,21 @@ def say(lines: Iterable[str]) -> None:
 def emit(text: str, path: Path | None = None) -> None:
     with output_to(path) as file:
         file.write(text.encode(errors="backslashreplace"))
+
+
+def emit_result(result: "Result", format: Format | None, path: Path | None, *, explain: bool) -> None:
+    format = format or format_of(path) or "tree"
+    mark = "\ufeff" if format == "csv" and path and path.suffix else ""  # Excel garbles accents without it
+    emit(mark + render(result, format, explain=explain), path)
+    if format in ("csv", "dot"):  # these have no place for what is not on the page
+        for skipped in result.skipped:
+            note(f"Skipped {skipped.title}: {skipped.reason}")
+        if result.left_out:
+            note(f"{result.left_out:,} more matches were left out; --max-articles keeps more.")
+
+
+def format_of(path: Path | None) -> Format | None:
+    return _SUFFIXES.get(path.suffix.lower()) if path else None
 
 
 @contextmanager

@@ -73,7 +73,7 @@ class Connection:
                 telemetry_disabled=True,
             )
             try:
-                self.version = _checked_version(self._driver.get_server_info().agent, address)
+                self.version = checked_version(self._driver.get_server_info().agent, address)
             except BaseException:
                 self.close()
                 raise
@@ -109,7 +109,7 @@ class Connection:
             raise _explanation(error, self.address) from error
 
 
-def _checked_version(agent: str, address: Address) -> str:
+def checked_version(agent: str, address: Address) -> str:
     version = agent.partition("/")[2]
     if tuple(int(number) for number in re.findall(r"\d+", version)[:2]) < OLDEST:
         raise StoreError(f"{address} runs Neo4j {version}, which is too old. It needs 5.26 or newer.")

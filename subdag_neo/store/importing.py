@@ -4,7 +4,7 @@ import logging
 import shutil
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import polars as pl
@@ -35,8 +35,10 @@ def import_graph(local: LocalStore, read: Callable[[], CleanGraph]) -> GraphInfo
     """
     with local.building() as server:
         graph = _write_files(read(), server, local.password_file)
-        with progress.stage("Importing"):
-            _import(server.home)
+        if graph.counts["articles"]:  # a live wiki's store starts empty, which the importer refuses
+            with progress.stage("Importing"):
+                _import(server.home)
+        shutil.rmtree(server.home / "import")
         with progress.stage("Starting Neo4j"):
             endpoint = server.start()
         with closing(connect_locally(local, endpoint)) as new:
@@ -47,6 +49,8 @@ def import_graph(local: LocalStore, read: Callable[[], CleanGraph]) -> GraphInfo
                 with closing(connect_locally(local, old_server.running() or old_server.start())) as old:
                     copy_results(old, new)
             marker.finish(new, graph, links_marked=False)
+        with suppress(OSError):  # only a matter of speed
+            java.archive_classes(server.home)
         local.switch(graph)
     local.announce(endpoint)
     return graph
@@ -113,4 +117,3 @@ def _import(home: Path) -> None:
     arguments += ["--read-buffer-size=16m", "neo4j"]
     small = folder_size(home / "import") < 200 * 2**20  # over before the optimising compiler would pay
     java.run_admin(arguments, ["-Xmx1500m", *(["-XX:TieredStopAtLevel=1"] if small else [])], home)
-    shutil.rmtree(home / "import")

@@ -117,6 +117,10 @@ class LocalStore:
         new = {"format": FORMAT, "number": state["number"] + 1, "graph": graph and asdict(graph)}
         write_json(self.folder / "store.json", new)
 
+    def record(self, graph: GraphInfo) -> None:
+        """Update what is known of the graph in use."""
+        write_json(self.folder / "store.json", self._state() | {"graph": asdict(graph)})
+
     def announce(self, endpoint: Endpoint) -> None:
         log.info(
             "Neo4j runs at %s and stays running for later commands. To stop it: %s",

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from subdag_loaders.errors import StoreError
 from subdag_neo.store.connection import Connection, Rows, Transaction
@@ -24,8 +24,7 @@ def begin(connection: Connection, graph_id: str) -> None:
 
 
 def finish(connection: Connection, graph: GraphInfo, *, links_marked: bool) -> None:
-    info = json.dumps(asdict(graph))
-    write(connection, graph.id, lambda t: t.rows("finish_load", info=info, links_marked=links_marked))
+    run(connection, graph.id, "finish_load", info=json.dumps(asdict(graph)), links_marked=links_marked)
 
 
 def write(database: Store | Connection, graph_id: str, work: Callable[[Transaction], T]) -> T:
@@ -36,6 +35,10 @@ def write(database: Store | Connection, graph_id: str, work: Callable[[Transacti
         return work(transaction)
 
     return database.transact(locked, writes=True)
+
+
+def run(database: Store | Connection, graph_id: str, query: str, /, **parameters: Any) -> Rows:
+    return write(database, graph_id, lambda transaction: transaction.rows(query, **parameters))
 
 
 def check_unchanged(markers: Rows, graph_id: str) -> None:

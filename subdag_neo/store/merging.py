@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -33,10 +33,7 @@ def replace_graph(store: Store, graph: CleanGraph) -> GraphInfo:
     marker.create_indexes(connection)
     marker.begin(connection, info.id)
     remove_labelled(store, ["SubdagArticle", "SubdagCategory"], info.id)
-
-    def run(query: str, **parameters: Any) -> Rows:
-        return marker.write(store, info.id, lambda transaction: transaction.rows(query, **parameters))
-
+    run = partial(marker.run, store, info.id)
     _adopt_kept(run, graph.graph)
     _write_links(run, graph, *_write_nodes(run, graph.graph))
     marker.finish(connection, info, links_marked=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from subdag_loaders import limits, progress
-from subdag_loaders.errors import LimitError, NotFoundError
+from subdag_loaders import progress
+from subdag_loaders.errors import NotFoundError
 from subdag_neo.result import Entry, Result
 from subdag_neo.store import marker
 from subdag_neo.store.connection import Connection, Transaction
@@ -33,7 +33,7 @@ def save_result(store: Store, result: Result, graph_id: str | None = None) -> No
     graph_id = graph_id or store.graph().id
     parents = {heading.category: heading.parents for heading in result.headings}
     categories = [[title, marginal, parents.get(title)] for title, marginal in result.marginals.items()]
-    row = result_row(result)
+    row = _row(result)
 
     def work(transaction: Transaction) -> None:
         transaction.rows("write_marginals", categories=categories)
@@ -42,16 +42,14 @@ def save_result(store: Store, result: Result, graph_id: str | None = None) -> No
     marker.write(store, graph_id, work)
 
 
-def save_rows(store: Store, rows: Sequence[dict[str, Any]], graph_id: str) -> None:
+def save_results(store: Store, results: Sequence[Result], graph_id: str) -> None:
     """Replace several pages' results at once, leaving the categories alone."""
-    latest = list({row["properties"]["title"]: row for row in rows}.values())
+    latest = [_row(result) for result in {result.page: result for result in results}.values()]
     marker.write(store, graph_id, lambda transaction: _replace(transaction, latest))
 
 
-def result_row(result: Result) -> dict[str, Any]:
+def _row(result: Result) -> dict[str, Any]:
     """A result as `create_results.cypher` takes it."""
-    if len(result.page.encode()) > limits.TITLE_BYTES:
-        raise LimitError(f"A page's name may be at most {limits.TITLE_BYTES:,} bytes long.")
     entries = result.entries
     drawn = {entry.title for entry in sorted(entries, key=lambda entry: -entry.weight)[:MOST_DRAWN]}
 
@@ -116,7 +114,7 @@ def copy_results(old: Connection, new: Connection) -> None:
         saved = [
             r["properties"] for r in old.transact(lambda t: t.rows("read_results", pages=batch), writes=False)
         ]
-        rows = [result_row(_parsed(properties)) | {"properties": properties} for properties in saved]
+        rows = [_row(_parsed(properties)) | {"properties": properties} for properties in saved]
         new.transact(lambda t: t.rows("create_results", results=rows), writes=True)
 
     with progress.stage("Copying saved results", len(pages)) as advance:

@@ -46,7 +46,7 @@ class Server:
     def create(self, password_file: Path) -> None:
         """Make the folder of a new server. The password goes by file, since arguments are public."""
         (self.home / "conf").mkdir(parents=True, exist_ok=True)
-        (self.home / "conf" / "neo4j.conf").touch()
+        self._configure(0, 0)
         arguments = ["dbms", "set-initial-password", f"@{password_file}"]
         java.run_admin(arguments, ["-XX:TieredStopAtLevel=1"], self.home)
 
@@ -91,14 +91,19 @@ class Server:
             return Endpoint(**json.loads((self.home / "endpoint.json").read_bytes()))
         return None
 
-    def _launch(self, bolt: int, http: int, output: Path) -> Popen[bytes]:
+    def _configure(self, bolt: int, http: int) -> int:
+        """Write the settings, and return the heap's size, which is Java's own business."""
         page_cache, heap = memory_for(folder_size(self.home / "data"), psutil.virtual_memory().total)
         settings = files(__package__).joinpath("neo4j.conf").read_text(encoding="utf-8")
         settings = settings.format(bolt=bolt, http=http, page_cache=page_cache)
         (self.home / "conf" / "neo4j.conf").write_text(settings, encoding="utf-8")
+        return heap
+
+    def _launch(self, bolt: int, http: int, output: Path) -> Popen[bytes]:
+        heap = self._configure(bolt, http)
         arguments = [f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}", "--console-mode"]
-        flags = [f"-Xmx{heap // _MIB}m", "-Xmn256m", "-XX:+ExitOnOutOfMemoryError"]
-        return java.start("org.neo4j.server.CommunityEntryPoint", arguments, flags, self.home, output)
+        flags = [f"-Xmx{heap // _MIB}m", "-Xmn256m", "-XX:+ExitOnOutOfMemoryError", java.sharing_flag(output)]
+        return java.start(["org.neo4j.server.CommunityEntryPoint", *arguments], flags, output)
 
 
 def memory_for(store_bytes: int, machine_bytes: int) -> tuple[int, int]:

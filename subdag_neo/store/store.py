@@ -72,7 +72,13 @@ class Store:
     def graph(self) -> GraphInfo:
         """The graph that is loaded. While a local load runs, this waits for it."""
         with self.turn():
-            return self.checked(self.read("graph"))
+            markers = self.read("graph")
+            graph = self.checked(markers)
+            if markers[0]["views_staged"]:
+                from subdag_neo.store.views import apply_staged_views
+
+                apply_staged_views(self, graph)
+            return graph
 
     def graph_id(self) -> str:
         """The id of the graph, without starting a local server."""

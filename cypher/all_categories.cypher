@@ -1,0 +1,2 @@
+MATCH (category:SubdagCategory)
+RETURN collect(category.title) AS titles

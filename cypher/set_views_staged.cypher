@@ -1,0 +1,2 @@
+MATCH (graph:SubdagGraph)
+SET graph.views_staged = $staged, graph.info = $info

@@ -1,0 +1,1 @@
+"""Many pages in one run, on every core or on a Dask cluster."""

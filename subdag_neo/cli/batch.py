@@ -1,0 +1,59 @@
+"""The `batch` command."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from subdag_loaders.errors import SubdagError
+from subdag_neo.cli.common import NoSaveOption, OutputOption, StoreOption, chosen_store, expand_settings
+from subdag_neo.cli.terminal import note, output_to
+from subdag_neo.options import Options
+
+
+@expand_settings
+def batch(
+    options: Options,
+    pages: Annotated[
+        Path | None,
+        typer.Argument(help="JSON Lines of page and articles; by default every disambiguation page."),
+    ] = None,
+    output: OutputOption = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes; by default one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    no_save: NoSaveOption = False,
+    store: StoreOption = None,
+) -> None:
+    """Make many pages, and print each as a line of JSON. After an interruption, run it again to resume.
+
+    Example: subdag-neo batch -o pages.jsonl
+    """
+    from subdag_neo.batching import running
+    from subdag_neo.batching.pages import Failure, as_data
+    from subdag_neo.render.json import to_json
+
+    failures = 0
+    with chosen_store(store) as source, output_to(output) as file:
+        outcomes = running.batch(
+            pages, options, store=source, save=not no_save, workers=workers, scheduler=scheduler
+        )
+        with closing(outcomes):
+            for outcome in outcomes:
+                file.write(f"{to_json(as_data(outcome))}\n".encode())
+                file.flush()
+                if isinstance(outcome, Failure):
+                    failures += 1
+                    note(
+                        f"Failed: {outcome.page}: {outcome.error}"
+                        if outcome.page
+                        else f"Failed: {outcome.error}"
+                    )
+    if failures:
+        raise SubdagError(
+            f'{failures:,} of the pages failed, and their lines have an "error". The rest are done.'
+        )

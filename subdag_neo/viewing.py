@@ -1,0 +1,37 @@
+"""Refreshing page views without loading the graph again."""
+
+from pathlib import Path
+
+import polars as pl
+
+from subdag_loaders.download import Download
+from subdag_loaders.download.cache import fetch_views
+from subdag_loaders.errors import UsageError
+from subdag_loaders.site import Site
+from subdag_loaders.views import check_views, read_views
+from subdag_loaders.wikimedia import site_named
+from subdag_neo.store import Store, opened
+from subdag_neo.store.graph_info import GraphInfo
+from subdag_neo.store.views import replace_views
+
+
+def refresh_views(
+    *files: str | Path, store: Store | None = None, download: Download = Download()
+) -> GraphInfo:
+    """Replace the views with the sum of Wikimedia's page view files, or with those of a day that is fetched."""
+    with opened(store) as store:
+        site = site_named(download.wiki) if download.wiki else store.graph().site or Site()
+        if not files and download.views == "none":
+            raise UsageError("Give page view files, or a day to fetch.")
+        check_views([], site)
+        paths = [Path(file) for file in files] or [fetch_views(download)]
+        table = read_views(paths, site)
+
+        def count(titles: list[str], redirects: list[list[str]]) -> list[float]:
+            articles = pl.DataFrame(
+                {"title": [[title, *others] for title, others in zip(titles, redirects, strict=True)]}
+            )
+            names = articles.with_row_index().explode("title").join(table, on="title", how="left")
+            return names.group_by("index").agg(pl.col("views").sum()).sort("index")["views"].to_list()
+
+        return replace_views(store, count, [path.name for path in paths])
