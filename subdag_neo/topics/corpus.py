@@ -1,0 +1,116 @@
+"""What a model learns from: a hierarchy of the store's graph, and its articles' texts."""
+
+import heapq
+import logging
+import zlib
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+from subdag_loaders.errors import InputError
+from subdag_loaders.progress import stage
+from subdag_neo.store import Store, marker
+from subdag_neo.store import hierarchy as queries
+from subdag_neo.store.graph_info import GraphInfo
+from subdag_neo.topics.fitting import OPENING, fit
+from subdag_neo.topics.hierarchy import Hierarchy
+from subdag_neo.topics.model import Model
+from subdag_neo.topics.roots import find_root
+from subdag_neo.topics.settings import ALL_TOPS, Training
+from subdag_neo.topics.sources import Paths, listed, read_examples
+
+log = logging.getLogger(__name__)
+
+# Where no option sets a bound, these keep the largest wikis within a laptop's memory.
+MOST_TOPICS = 20_000
+MOST_SEARCHED, MOST_LEVELS = 200_000, 100  # categories, and their levels, that are searched for examples
+MOST_TEXTS = 200_000
+
+SUBJECT_TOPS = ("Main topic classifications", "Articles", "Sachsystematik")  # below a wiki's own top
+LEAST_TOP_SHARE = 0.8  # of a wiki's articles; the rest may hang from categories that were never filed
+
+
+@dataclass(frozen=True)
+class Corpus:
+    hierarchy: Hierarchy
+    texts: dict[str, str]
+    is_wiki: bool
+
+    def only(self, titles: Collection[str]) -> Self:
+        texts = {title: text for title, text in self.texts.items() if title in titles}
+        return replace(self, hierarchy=self.hierarchy.with_articles(texts.__contains__), texts=texts)
+
+    def fit(self, depth: int | None = None, delta: int | None = None) -> Model:
+        """Train, choosing what is not given."""
+        hierarchy = self.hierarchy
+        if self.is_wiki and delta is None:
+            # A wiki's edges drift: by some path or other, every composer is below "Geology".
+            hierarchy = hierarchy.shortest_paths()
+        if depth is None and len(hierarchy.categories) > MOST_TOPICS:
+            depth = max(int(hierarchy.levels[MOST_TOPICS]) - 1, 1)
+        return fit(hierarchy, self.texts, depth, delta)
+
+
+def fetch_corpus(store: Store, graph: GraphInfo, training: Training, files: Paths = ()) -> Corpus:
+    """Texts come from `files` if there are any, and else from the graph."""
+    files = listed(files)
+    root = _default_root(store, graph) if training.root is None else _named_root(store, graph, training.root)
+
+    def children_of(titles: list[str]) -> dict[str, list[str]]:
+        if titles == [ALL_TOPS]:
+            return {ALL_TOPS: [category.title for category in queries.top_categories(store)]}
+        return queries.subcategories(store, titles)
+
+    def go_on(level: int, n_categories: int) -> bool:
+        if training.depth is None:
+            return level < MOST_LEVELS and n_categories < MOST_SEARCHED
+        if training.delta is None:
+            return level < training.depth or (level < MOST_LEVELS and n_categories < MOST_SEARCHED)
+        return level < training.depth + training.delta
+
+    with stage("Reading the examples"):
+        members_of = partial(queries.members, store, with_text=not files)
+        hierarchy = Hierarchy.descend(root, children_of, members_of, go_on)
+        if files:
+            examples = read_examples(files, set(hierarchy.articles), graph.site)
+            openings = ((title, text[:OPENING]) for title, text in examples if text.strip())
+            texts = dict(heapq.nsmallest(MOST_TEXTS, openings, key=lambda pair: checksum(pair[0])))
+        else:
+            sample = heapq.nsmallest(MOST_TEXTS, hierarchy.articles, key=checksum)
+            texts = queries.article_texts(store, sample, OPENING)
+    marker.check_unchanged(store.read("graph"), graph.id)
+    if not texts:
+        raise InputError(
+            f"No title in --texts is an article below {hierarchy.name}. Check the titles and --root."
+            if files
+            else f"No article below {hierarchy.name} has a text. Give --texts: JSON Lines or an XML export."
+        )
+    if len(texts) == MOST_TEXTS:
+        log.info(
+            "Learning from a sample of %s texts. A narrower --root leaves more for each topic.",
+            f"{MOST_TEXTS:,}",
+        )
+    return Corpus(hierarchy, texts, graph.site is not None).only(texts)
+
+
+def checksum(title: str) -> int:
+    """A fixed draw for each title, to take samples by."""
+    return zlib.crc32(title.encode())
+
+
+def _default_root(store: Store, graph: GraphInfo) -> str:
+    tops = queries.top_categories(store)
+    if graph.site is None or graph.top is None:
+        return tops[0].title if len(tops) == 1 else ALL_TOPS
+    near = queries.subcategories(store, [graph.top])[graph.top]
+    near += [title for children in queries.subcategories(store, near).values() for title in children]
+    is_partial = any(top.title == graph.top and (top.share or 1) < LEAST_TOP_SHARE for top in tops)
+    return next((title for title in SUBJECT_TOPS if title in near), ALL_TOPS if is_partial else graph.top)
+
+
+def _named_root(store: Store, graph: GraphInfo, name: str) -> str:
+    if queries.category_names(store, [name]):
+        return name
+    titles = queries.all_categories(store)
+    return titles[find_root(name, titles, queries.category_names(store, titles), "the graph")]

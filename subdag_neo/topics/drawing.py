@@ -1,0 +1,41 @@
+"""A topic tree, drawn for a terminal."""
+
+from collections.abc import Iterator
+
+from subdag_neo.render.text import printable, shortened, width
+from subdag_neo.render.tree import _branch as branch
+from subdag_neo.topics.trees import Topic, TopicTree
+
+SENTENCE_LENGTH = 160
+LEAST_COLUMN = 44  # where the probabilities start
+
+
+def draw(tree: TopicTree) -> str:
+    """
+    >>> print(draw(TopicTree("notes.txt", [Topic("Toys", "Goods", 0.91, "Toys")])), end="")
+    notes.txt
+    └─ Toys ··································· 0.91
+    """
+    if not tree.topics:
+        return f"{printable(tree.title)}\n  {printable(f'No topic: {tree.reason}'.rstrip('.'))}.\n"
+    rows = list(_rows(tree.topics))
+    column = max(LEAST_COLUMN, *(width(name) + 4 for name, _, _ in rows))
+    lines = [tree.title]
+    for name, below, topic in rows:
+        lines.append(f"{name} {'·' * (column - width(name) - 2)} {topic.probability:.2f}")
+        lines += [f"{below}“{shortened(sentence, SENTENCE_LENGTH)}”" for sentence in topic.sentences or ()]
+    return "".join(printable(line) + "\n" for line in lines)
+
+
+def _rows(topics: list[Topic]) -> Iterator[tuple[str, str, Topic]]:
+    """In reading order: each topic's branch and label, and what stands before the lines below it."""
+    children: dict[str | None, list[Topic]] = {}
+    for topic in topics:
+        children.setdefault(topic.parent, []).append(topic)
+    waiting = [("", topic) for topic in reversed(children[topics[0].parent])]
+    while waiting:
+        indent, topic = waiting.pop()
+        start, below = branch(indent, topic is children[topic.parent][-1])
+        own = children.get(topic.category, [])
+        yield start + topic.label, below + ("│  " if own else "   "), topic
+        waiting += [(below, child) for child in reversed(own)]
