@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from graph_views import write
+
 from subdag_loaders.article_lists import read_articles
 from subdag_loaders.errors import InputError
 

@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 from graph_views import column, edges, members, redirects, write
+
 from subdag_loaders.errors import InputError
 from subdag_loaders.ontology import read_ontology
 from subdag_loaders.tables import read_tables

@@ -10,6 +10,7 @@ import pytest
 from graph_views import column, edges, members, redirects, weights, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from subdag_loaders import limits
 from subdag_loaders.errors import InputError, LimitError
 from subdag_loaders.jsonl import read_jsonl
@@ -42,6 +43,7 @@ def read_weights(folder, *cells, **layout):
         ("memberships.csv", CLEAN.replace("\n", "\n\n,,\n")),
         ("memberships.csv", CLEAN.replace("\n", ",\n")),
         ("memberships.csv", CLEAN.replace("é", "e\u0301").replace(" pizza", "\u00a0pizza")),
+        ("memberships.csv", CLEAN.replace("\n", ",\n").replace("views,", "views")),
         ("memberships.csv", "sep=,\n" + CLEAN),
         ("memberships.csv", "Sales by category,,\nCategory\n\n" + CLEAN),
         ("memberships.csv", CLEAN + "article,category,views\n"),
@@ -218,6 +220,9 @@ def test_an_item_called_total_stays(tmp_path):
     ("content", "message"),
     [
         ("article,category\nA,B\nParis, Texas,Cities\n", "line 3: this row has 3 fields, not 2"),
+        ("article,category,note\nA,B,\nParis, Texas,Cities,\n", "line 3: this row has 4 fields, not 3"),
+        ("article,category,note\nParis, Texas,Cities,\nA,B,\n", "line 3: this row has 3 fields, not 4"),
+        ("article,category,\nA,B\nParis, Texas,Cities\n", "line 3: this row has 3 fields, not 2"),
         ("article,category,views\n\nA,B,1,5\n", "line 3: this row has 4 fields, not 3"),
         ('article,category,note\nA,B,"two\nlines"\nC,D\n', "line 4: this row has 2 fields, not 3"),
         ('article,category\nA,B\n"Open,C\nD,E\n', "line 3: a double quote is out of place"),

@@ -3,6 +3,7 @@ import zipfile
 import pytest
 import xlsxwriter
 from graph_views import column, edges, members, weights, write
+
 from subdag_loaders import limits
 from subdag_loaders.errors import InputError, LimitError
 from subdag_loaders.layout import Layout
@@ -39,7 +40,7 @@ def placed(graph):
         ({"a.csv": BY_PATH}, {}),
         ({"a.csv": BY_PATH.replace(">", "/")}, {"path_separator": "/"}),
         ({"a.xlsx": {"Sales": SHEET}}, {}),
-        ({"a.xlsx": {"Read me": [["Figures by"], ["Category"]], "Sales": SHEET, "Empty": []}}, {}),
+        ({"a.xlsx": {"Read me": [["Description"], ["Net figures"]], "Sales": SHEET, "Empty": []}}, {}),
         ({"a.xlsx": {"2023": [SHEET[0], ["1", "A", "B", 1]], "2024": SHEET}}, {"sheet": ("2024",)}),
         ({"a.csv": "Item,Sales,L1,L2\n007,10.5,Toys,Kites\n008,2,Birds,Kites\n009,1,Toys\n"}, {}),
         (
@@ -126,7 +127,8 @@ def test_items_that_share_a_name_stay_two(tmp_path):
     assert column(graph.articles, "description") == {"1": "Long"}
     assert graph.notes == [
         "Columns of a.csv: item 'SKU', category 'Category', item name 'Product', description 'Description'. "
-        "Not read: 'Colour'."
+        "Not read: 'Colour'.",
+        "No weights were read. If a column has them, name it with --weight-column.",
     ]
 
 
@@ -148,6 +150,19 @@ def test_without_items_the_last_level_is_weighed(tmp_path):
     assert weights(graph) == {"Toys > Kites": 2, "Toys > Trains": 3, "Pets": 1, "Pets > Cats": 4}
     assert placed(graph) == {title: [title[:4]] for title in weights(graph)}
     assert graph.left_out == {"subtotals": 1}
+
+
+def test_several_categories_in_one_cell(tmp_path):
+    files = {"a.csv": 'SKU,Categories,Sales\nA,"Home > Pots\\, pans, Sale > Pots,",5\nB,,1\n'}
+    graph = read(tmp_path, files, category_separator=",")
+    assert members(graph) == {("A", "Home > Pots, pans"), ("A", "Sale > Pots")}
+    assert weights(graph) == {"A": 5, "B": 1}
+
+
+def test_items_that_are_each_other_s_parents_are_a_taxonomy(tmp_path):
+    graph = read(tmp_path, {"a.csv": "Item,Parent,Revenue\nAll,,\nToys,All,\nKite,Toys,5\n"})
+    assert placed(graph) == {"Kite": ["All", "Toys"]}
+    assert weights(graph) == {"Kite": 5}
 
 
 def test_names_that_look_alike_stay_apart_and_are_reported(tmp_path):
@@ -181,6 +196,7 @@ def test_typed_merged_and_hidden_cells_of_a_workbook(tmp_path):
         ({"a.csv": "sku,path\nA,Toys/Kites\n"}, {}, 'line 2: .* --path-separator "/"'),
         ({"a.csv": "sku,l1,l2\nA,Toys,Cars\nB,Toys,\nC,,Kites\n"}, {}, "line 4: 'l1' is blank"),
         ({"a.csv": "sku,l1,l2,sales\nA,Toys,Cars,1\n,Toys total,,1\n"}, {}, "line 3: 'sku' is blank"),
+        ({"a.csv": "sku,categories\nA,Toys; Gifts\n"}, {}, 'line 2: .* --category-separator ";"'),
         ({"a.csv": TREE + "3,2,Owls\n"}, {}, "line 6: the id '3' names both 'Kites' and 'Owls'"),
         ({"a.csv": TREE + "5,9,Owls\n"}, {}, "line 6: the taxonomy has no category '9'"),
         (
@@ -197,7 +213,7 @@ def test_typed_merged_and_hidden_cells_of_a_workbook(tmp_path):
         ({"a.xlsx": {"Sales": SHEET}}, {"sheet": ("Sale",)}, "no sheet 'Sale'.*'Sales'"),
         ({"a.xlsx": {"Sales": [*SHEET, ["1", "A", "", -1]]}}, {}, "sheet 'Sales', row 5: .* is negative"),
         ({"a.xlsx": {"Sales": []}}, {}, "is empty"),
-        ({"a.xlsx": BY_PATH}, {}, "Cannot read .* Save it as .xlsx"),
+        ({"a.xlsx": BY_PATH}, {}, "Cannot read .* new .xlsx file"),
     ],
 )
 def test_an_unclear_taxonomy_is_refused(tmp_path, files, layout, message):

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -41,19 +41,14 @@ class DelimitedFile:
 
     def table(self, header: Header, columns: Columns) -> Table:
         table = Table(self.source, header.cells, columns)
-        table.fill(self._rows(header, columns), str.strip)
+        table.fill(self._even(self._rows(header), header, columns), str.strip)
         for position in table.name_positions():
             if "\n" in "".join(table.cells[position]):
                 _check_quotes_are_paired(table, table.cells[position], header.separator)
         return table
 
-    def _rows(self, header: Header, columns: Columns) -> Iterator[Row]:
-        width = len(header.cells)
-        # A row may stop early only where nothing but its lowest levels are missing.
-        shortest = width
-        while shortest > 1 and (shortest - 1 in columns.levels[1:] or not header.cells[shortest - 1]):
-            shortest -= 1
-        shortest = max(shortest, *(position + 1 for position in columns.roles.values()), 1)
+    def _rows(self, header: Header) -> Iterator[Row]:
+        """The rows below the header that are not blank."""
         quoted = header.separator != "\t" or _is_quoted(self.text.split("\n", max(header.line - 1, 0))[-1])
         reader = csv.reader(
             islice(io.StringIO(self.text), header.last_line, None),
@@ -66,27 +61,43 @@ class DelimitedFile:
         try:
             for cells in reader:
                 if "".join(cells).strip():
-                    if len(cells) != width:
-                        if len(cells) < shortest or "".join(cells[width:]).strip():
-                            raise self._wrong_width(line, len(cells), header)
-                        cells += [""] * (width - len(cells))
                     yield line, cells
                 line = header.last_line + reader.line_num + 1
         except csv.Error as error:
             raise InputError(f"{self.source}, line {line}: {_STRAY_QUOTE}") from error
 
-    def _wrong_width(self, line: int, found: int, header: Header) -> InputError:
+    def _even(self, rows: Iterable[Row], header: Header, columns: Columns) -> Iterator[Row]:
+        """Rows as wide as the header. One of another width may have its cells in the wrong columns.
+
+        Blank fields may follow if every row has them, and the lowest levels may be left off.
+        """
+        width = len(header.cells)
+        named = max(*columns.roles.values(), *(i for i, name in enumerate(header.cells) if name), 0) + 1
+        shortest = named
+        while shortest - 1 in columns.levels[1:]:
+            shortest -= 1
+        usual = 0
+        for line, cells in rows:
+            found = len(cells)
+            if not found == width == usual:
+                overflows = bool("".join(cells[width:]).strip())
+                if found < shortest or overflows:
+                    raise self._wrong_width(line, found, width, header)
+                if found >= named:
+                    usual = usual or found
+                    if found != usual and header.separator != "\t":  # nobody types a tab in a name
+                        raise self._wrong_width(line, found, usual, header)
+                cells += [""] * (width - found)
+            yield line, cells
+
+    def _wrong_width(self, line: int, found: int, expected: int, header: Header) -> InputError:
         separator = SEPARATORS[header.separator]
-        fix = (
-            f"Put double quotes around a value that holds a {separator}."
-            if found > len(header.cells)
-            else f"Give it a {separator} for each empty field, or remove it."
-        )
+        fix = f"Give every row as many, and put double quotes around a value that holds a {separator}."
         if not header.line:
             fix = "Write a title, or a title and its weight, on each line; or add a header that has 'title'."
+        fields = "1 field" if found == 1 else f"{found} fields"
         return InputError(
-            f"{self.source}, line {line}: this row has {found} field{'s' * (found != 1)}, "
-            f"not {len(header.cells)}. {fix}"
+            f"{self.source}, line {line}: this row has {fields}, not {expected} as above. {fix}"
         )
 
 

@@ -28,6 +28,9 @@ class Layout:
     parent_column: str | None = _column("The id of its parent.")
     name_column: str | None = _column("The name to show for it.")
     path_separator: str = option(">", "Tables", "What divides the steps of a path.", metavar="TEXT")
+    category_separator: str | None = option(
+        None, "Tables", "What divides several categories in one cell.", metavar="TEXT"
+    )
     sheet: tuple[str, ...] = option((), "Tables", "Read only this sheet of a workbook.", metavar="NAME")
     decimal: DecimalMark | None = option(None, "Tables", "The decimal mark, where weights leave it open.")
 

@@ -93,12 +93,10 @@ class Table:
         others = (self.columns.roles.get("weight"), self.columns.roles.get("description"))
         return [position for position in self.cells if position not in others]
 
-    def drop(self, rows: set[int]) -> None:
-        if rows:
-            for column in (self.lines, *self.cells.values()):
-                kept = [cell for row, cell in enumerate(column) if row not in rows]
-                del column[:]
-                column.extend(kept)
+    def select(self, rows: Sequence[int]) -> None:
+        """Keep these rows, in this order."""
+        self.lines = array("q", [self.lines[row] for row in rows])
+        self.cells = {position: [column[row] for row in rows] for position, column in self.cells.items()}
 
     def _check_lengths(self, names: Sequence[str]) -> None:
         if max(map(len, names), default=0) * 4 > limits.TITLE_BYTES:  # a character has up to four bytes
@@ -108,8 +106,9 @@ class Table:
     def _drop_repeated_headers(self) -> None:
         first, *others = self.cells
         if others and self.header[first] and self.header[first] in self.cells[first]:
-            rows = range(len(self))
-            self.drop({row for row in rows if all(c[row] == self.header[i] for i, c in self.cells.items())})
+            header = tuple(self.header[position] for position in self.cells)
+            rows = enumerate(zip(*self.cells.values(), strict=True))
+            self.select([row for row, cells in rows if cells != header])
 
 
 def check_title(title: str, where: str) -> None:

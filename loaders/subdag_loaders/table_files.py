@@ -7,6 +7,7 @@ from subdag_loaders.delimited import DelimitedFile
 from subdag_loaders.errors import InputError
 from subdag_loaders.headers import HELP, STANDARD, find_columns, fold, recognised
 from subdag_loaders.layout import Layout
+from subdag_loaders.reshaping import reshape
 from subdag_loaders.table import WORKBOOKS, Table
 from subdag_loaders.text_files import plain_name
 from subdag_loaders.workbooks import Sheet, read_sheets
@@ -35,6 +36,9 @@ def open_tables(files: Sequence[Path], layout: Layout, notes: list[str]) -> list
             raise InputError(
                 f"No table has the column {name!r}. Give {Layout.option_of(role)} one of {listed}."
             )
+    has_taxonomy = any("item" not in table and "redirect" not in table for table in tables)
+    for table in tables:
+        reshape(table, layout, has_taxonomy)
     return tables
 
 
@@ -59,20 +63,7 @@ def _read(file: DelimitedFile | Sheet, layout: Layout, name: str) -> Table:
     if header is None:
         raise InputError(f"{file.source}: no {file.unit} near the top reads as a header. {HELP}")
     where = f"{file.source}, {file.unit} {header.line}"
-    table = file.table(header, find_columns(header.cells, where, layout, name))
-    if _names_its_own_paths(table):
-        roles = table.columns.roles
-        roles.setdefault("id", roles.pop("item"))
-        roles.pop("item_name", None)
-    return table
-
-
-def _names_its_own_paths(table: Table) -> bool:
-    """Whether a table of id, name and path lists categories, although its headers could be those of items."""
-    if "item" not in table or "category" not in table or "path" not in fold(table.header_of("category")):
-        return False
-    names = table["item_name" if "item_name" in table else "item"]
-    return all(path.endswith(name) for path, name in zip(table["category"], names, strict=True))
+    return file.table(header, find_columns(header.cells, where, layout, name))
 
 
 def _workbook_tables(path: Path, layout: Layout, notes: list[str]) -> list[Table]:
@@ -95,6 +86,6 @@ def _workbook_tables(path: Path, layout: Layout, notes: list[str]) -> list[Table
 
 
 def _holds_table(sheet: Sheet, layout: Layout) -> bool:
-    """A sheet of notes may have a known word in it, but not two in one row, nor one in its first."""
+    """A sheet of notes may have a known word in it, but not two in one row. Only paths stand alone."""
     header = sheet.find_header(layout)
-    return header is not None and (header.line == 1 or recognised(header.cells, layout) > 1)
+    return header is not None and (recognised(header.cells, layout) > 1 or "path" in map(fold, header.cells))

@@ -77,6 +77,8 @@ def read_tables(
     )
     graph.site, graph.sources, graph.left_out = site, [file.name for file in files], +items.left_out
     graph.notes = [note for table in tables if (note := _columns_note(table))] + items.notes
+    if not items.weights and any(table.unread() for table in tables):
+        graph.notes.append("No weights were read. If a column has them, name it with --weight-column.")
     if not site and (alike := taxonomy.look_alikes()):
         examples = "; ".join(" and ".join(map(repr, titles)) for titles in alike[:3])
         graph.notes.append(

@@ -39,7 +39,7 @@ def read_weights(table: Table, decimal: DecimalMark | None = None, option: str =
             weights.index(max(filter(None, weights))), "the weight is too large. Scale them down."
         )
     if _ends_with_total(table, weights):
-        table.drop({len(table) - 1})
+        table.select(range(len(table) - 1))
         weights.pop()
     return weights
 

@@ -4,7 +4,7 @@ import zipfile
 from pathlib import Path
 from typing import Any, cast
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from subdag_loaders import limits
 from subdag_loaders.errors import InputError, LimitError
@@ -17,12 +17,14 @@ from subdag_loaders.text_files import tidy
 class Sheet:
     unit = "row"
 
-    def __init__(self, path: Path, sheet: CalamineSheet) -> None:
+    def __init__(self, path: Path, workbook: CalamineWorkbook, name: str) -> None:
+        knows_merges = path.suffix.lower() != ".ods"
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
         self.name = sheet.name
         self.source = f"{path}, sheet {sheet.name!r}"
         self.rows = cast(list[list[Any]], sheet.to_python(skip_empty_area=False, preserve_errors=True))
         # A cell that is merged downwards holds its value in the first row only.
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for (top, left), (bottom, _) in (knows_merges and sheet.merged_cell_ranges) or ():
             for row in self.rows[top + 1 : bottom + 1]:
                 row[left : left + 1] = self.rows[top][left : left + 1]
 
@@ -48,11 +50,10 @@ def read_sheets(path: Path, names: tuple[str, ...] = ()) -> list[Sheet]:
                 raise InputError(f"{path} has no sheet {missing[0]!r}. Give --sheet one of {listed}.")
             visible = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             chosen = dict.fromkeys(known[name.casefold()] for name in names) or visible
-            merges = path.suffix.lower() != ".ods"  # calamine cannot tell them there
-            sheets = [Sheet(path, workbook.get_sheet_by_name(n, load_merged_cells=merges)) for n in chosen]
+            sheets = [Sheet(path, workbook, name) for name in chosen]
     except (CalamineError, OSError, zipfile.BadZipFile) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {path}: {cause}. Save it as .xlsx, with no password.") from error
+        cause = getattr(error, "strerror", None) or str(error).rstrip(".")
+        raise InputError(f"Cannot read {path}: {cause}. Copy its table to a new .xlsx file.") from error
     return [sheet for sheet in sheets if sheet.rows]
 
 
