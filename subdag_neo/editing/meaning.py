@@ -38,6 +38,7 @@ class Meaning:
     kinds: list[str]  # its usual sections, the narrowest first
     categories: Mapping[str, int]  # those near its article, with their distances
     words: frozenset[str]
+    surname: str  # of a person
 
     def fit(self, label: str) -> int | None:
         """How loosely a label describes the entry, or None if it does not.
@@ -81,7 +82,8 @@ def meaning_of(
         kinds.append(USUAL[kinds[-1]]["within"])
     nearby = [name for name, distance in categories.items() if distance <= 2]
     all_words = frozenset(_terms(" ".join([plain(text), link, *known, *nearby])))
-    return Meaning(article.title if article else None, noun, kinds, categories, all_words)
+    surname = link.partition(" (")[0].rpartition(" ")[2] if kinds == ["People"] else ""
+    return Meaning(article.title if article else None, noun, kinds, categories, all_words, surname)
 
 
 def _stated_nouns(text: str, link: str) -> Iterator[str]:

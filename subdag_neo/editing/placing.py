@@ -1,5 +1,6 @@
 """Choosing a section for each loose entry."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
@@ -13,6 +14,8 @@ from subdag_neo.result import Result
 Labels = tuple[str, ...]  # a section, by the labels that lead to it
 
 LONG_PAGE = 12  # entries; a shorter page needs no sections
+_CLOSE = 2  # the likeness of two entries that share a category of their own
+_DATED = re.compile(r"\d{3}")
 _AGREEMENT = 2 / 3  # the share of an entry's peers that must stand in one section
 
 
@@ -51,35 +54,37 @@ class Placer:
         return places
 
     def _among_kept(self, meaning: Meaning) -> Labels:
-        if labels := _best_fit(meaning, self.kept):
+        """Close peers count most, then a label that describes the entry, then distant peers."""
+        top, likeness = self._section_of_peers(meaning)
+        within = [labels for labels in self.kept if labels[0] == top]
+        if labels := _best_fit(meaning, within if top and likeness >= _CLOSE else self.kept):
             return labels
-        top = self._section_of_peers(meaning)
-        below = [labels[1:] for labels in self.kept if labels[0] == top and labels[1:]]
-        return (top, *_best_fit(meaning, below)) if top else ()
+        return (top, *_best_fit(meaning, [labels[1:] for labels in within if labels[1:]])) if top else ()
 
-    def _section_of_peers(self, meaning: Meaning) -> str | None:
-        """The top section where entries like this one stand, whatever it is called."""
+    def _section_of_peers(self, meaning: Meaning) -> tuple[str | None, int]:
+        """The top section where the most similar entries stand, whatever it is called, and their likeness."""
         likeness = [(self._likeness(meaning, peer), label, peer) for label, peer in self.members]
         closest = max((alike for alike, _, _ in likeness), default=0)
         peers = [(label, peer) for alike, label, peer in likeness if alike == closest > 0]
         for top, votes in Counter(label for label, _ in peers).most_common(1):
             # A label that names the peers, and not this entry, is too narrow for it: "Albums", "Canada".
-            narrow = all(peer.fit(top) in (NAMED, MENTIONED) for label, peer in peers if label == top)
-            if votes > _AGREEMENT * len(peers) and not narrow and not is_other_uses(top):
-                return top
-        return None
+            named = all(peer.fit(top) in (NAMED, MENTIONED) for label, peer in peers if label == top)
+            too_narrow = named and meaning.fit(top) is None
+            if votes > _AGREEMENT * len(peers) and not too_narrow and not is_other_uses(top):
+                return top, closest
+        return None, 0
 
     def _likeness(self, meaning: Meaning, peer: Meaning) -> int:
         if meaning.kinds and peer.kinds and meaning.kinds[-1] != peer.kinds[-1]:
             return 0
-        shared = [name for name in meaning.categories if name in peer.categories]
-        steps = [meaning.categories[n] + peer.categories[n] for n in shared if not any(map(str.isdigit, n))]
+        shared = [name for name in meaning.categories if name in peer.categories and not _DATED.search(name)]
+        steps = min((meaning.categories[name] + peer.categories[name] for name in shared), default=9)
         heading = self.inferred.get(meaning.title)
         return (
-            2 * (min(steps, default=9) == 2)
-            + (min(steps, default=9) == 3)
+            max(4 - steps, 0)  # 2 for a category of their own
             + (bool(meaning.noun) and meaning.noun == peer.noun)
             + (heading is not None and heading == self.inferred.get(peer.title))
+            + 4 * (bool(meaning.surname) and meaning.surname == peer.surname)
         )
 
     def _as_inferred(self, loose: list[Item]) -> dict[Item, Labels]:

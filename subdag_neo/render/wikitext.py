@@ -16,7 +16,8 @@ _WORK = re.compile(
     r"|novel|book|play|opera|musical|magazine|newspaper|journal|(?:TV|television) series|video game)\))"
 )
 _LIFE_DATES = re.compile(r"(.+?) (\((?:(?:born|died) \d{3,4}|\d{3,4}[–-]\d{3,4})\))")
-_COMMON_NOUN_FIRST = re.compile(r"(?:An?|The) |[A-Z][a-z]+ (?:of|in|by|for|from|that|on|with|used)\b")
+_COMMON_NOUN_FIRST = re.compile(r"(?:An?|The) \w|[A-Z][a-z]+ (?:of|in|by|for|from|that|on|with|used)\b")
+_FULL_STOP = re.compile(r"(?<!\b[A-Z])(?<!\bInc)(?<!\bJr)\.$")
 _ONLY_ONE = re.compile(r"(?i)(capital|largest|smallest|first|second|third|fourth|fifth|most)\b")
 
 
@@ -81,9 +82,7 @@ def _link(entry: Entry, site: Site | None) -> str:
 
 def _description(entry: Entry, site: Site | None) -> str:
     """A fragment: no capital of its own, and no full stop."""
-    text = re.sub(
-        r"(?<!\b[A-Z])(?<!\bInc)(?<!\bJr)\.$", "", shortened(entry.description, _DESCRIPTION_LENGTH)
-    )
+    text = _FULL_STOP.sub("", shortened(entry.description, _DESCRIPTION_LENGTH))
     return escaped(
         text[0].lower() + text[1:] if _in_english(site) and _COMMON_NOUN_FIRST.match(text) else text
     )
