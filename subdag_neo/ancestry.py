@@ -29,7 +29,14 @@ class Rows(NamedTuple):
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
     def where(self, kept: Mask) -> "Rows":
-        return Rows(self.values[kept], self.nodes[kept], np.append(0, np.cumsum(kept))[self.starts])
+        return Rows(self.values[kept], self.nodes[kept], offsets(kept)[self.starts])
+
+    def take(self, rows: Ints) -> "Rows":
+        """The matrix of some rows, which may repeat."""
+        sizes = self.starts[rows + 1] - self.starts[rows]
+        starts = offsets(sizes)
+        picked = np.repeat(self.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
+        return Rows(self.values[picked], self.nodes[picked], starts)
 
     def at(self, rows: Ints, nodes: Ints, absent: float = 0.0) -> Floats:
         """The values at pairs of a row and a node."""
@@ -45,6 +52,11 @@ class Rows(NamedTuple):
         tied = self.values == highest[rows]
         np.maximum.at(best, rows[tied], self.nodes[tied])
         return best
+
+
+def offsets(sizes: Ints | Mask) -> Ints:
+    """Where each of some consecutive runs starts, and where the last one ends."""
+    return np.append(0, np.cumsum(sizes))
 
 
 def mask_of(dag: Dag, nodes: Ints | list[int]) -> Mask:
@@ -102,7 +114,7 @@ def _walk(dag: Dag, edges: Floats, sources: Ints, among: Mask | None, floor: flo
             )
         parts.append((values[:used][::-1].copy(), nodes[:used][::-1].copy()))
     found, at = zip(*reversed(parts), strict=True)
-    return Rows(np.concatenate(found), np.concatenate(at), np.append(0, np.cumsum(sizes[::-1])))
+    return Rows(np.concatenate(found), np.concatenate(at), offsets(sizes[::-1]))
 
 
 @kernel

@@ -5,6 +5,7 @@ import numpy as np
 from subdag_neo.ancestry import routes
 from subdag_neo.closure import Closure
 from subdag_neo.dag import ROOT, Floats, Ints
+from subdag_neo.editing.descriptions import description_from
 from subdag_neo.estimators import Estimator
 from subdag_neo.result import Entry, Heading, Result
 from subdag_neo.selection.choice import Choice
@@ -72,7 +73,7 @@ def _sections(
                 next_best=None if next_best[row] == ROOT else closure.categories[next_best[row]],
                 views=article.views,
                 name=article.name,
-                description=article.description,
+                description=article.description or (description_from(article.text) if closure.site else ""),
             )
             for row, path in zip(rows.tolist(), _paths(closure, costs, node, rows), strict=True)
         ]

@@ -72,11 +72,10 @@ class Options:
         }
 
 
-def _checked(setting: Field[Any], value: object) -> object:
+def _checked(setting: Field[Any], value: Any) -> object:
     """The value in the setting's own type: a list becomes a tuple, and a numpy number a plain one."""
-    kind, *others = (
-        get_args(setting.type) if get_origin(setting.type) in (Union, UnionType) else [setting.type]
-    )
+    annotation: Any = setting.type
+    kind, *others = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
     if value is None and NoneType in others:
         return None
     if get_origin(kind) is Literal:
@@ -91,7 +90,7 @@ def _checked(setting: Field[Any], value: object) -> object:
     elif kind in (int, float):
         low, high = setting.metadata["min"], setting.metadata.get("max", math.inf)
         if isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool):
-            number = kind(value)
+            number = int(value) if isinstance(value, Integral) and kind is int else float(value)
             if low <= number <= high and number != math.inf:
                 return number
         wanted = "a whole number" if kind is int else "a number"

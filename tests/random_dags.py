@@ -29,3 +29,19 @@ def random_closure(seed, n_articles, universe, memberships=2.0, site=None):
 def enwiki_sized(seed):
     """100 articles under about 17,000 categories."""
     return random_closure(seed, 100, 350_000, memberships=6.0)
+
+
+def closure_of(edges, views=None, site=None):
+    """A closure from text such as "tart>Pies Pies>Foods". Articles start with a small letter."""
+    pairs = [tuple(edge.split(">")) for edge in edges.split()]
+    titles = sorted({pair[0] for pair in pairs if pair[0][0].islower()})
+    return Closure.from_edges(
+        [Article(title, (views or {}).get(title)) for title in titles],
+        [pair for pair in pairs if len(pair) == 2 and pair[0] in titles],
+        [pair for pair in pairs if pair[0] not in titles],
+        site,
+    )
+
+
+def views_of(closure):
+    return np.array([article.views for article in closure.articles], dtype=np.float64)

@@ -63,7 +63,7 @@ def shares_of(weights: Floats) -> Floats:
     if not weights.any():
         weights = np.ones(len(weights))
     scaled = np.ldexp(weights, -np.frexp(weights.max(initial=0))[1])  # exact, and the sum cannot overflow
-    return np.divide(scaled, scaled.sum())
+    return np.asarray(scaled / scaled.sum())
 
 
 def split(dag: Dag, affinity: Floats | None) -> Floats:

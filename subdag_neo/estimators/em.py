@@ -14,6 +14,8 @@ from subdag_neo.options import Options
 
 log = logging.getLogger(__name__)
 
+NEGLIGIBLE = 1e-100  # a share of the weight whose flow may underflow, and that no likelihood would show
+
 
 @dataclass(eq=False)
 class PathEM(Estimator):
@@ -50,7 +52,7 @@ class PathEM(Estimator):
         log_alpha = np.zeros(dag.n_nodes)
         with np.errstate(divide="ignore"):
             _pass_down(dag.starts, dag.parents, np.log(self.edge_probabilities_), log_alpha, self.upward_)
-        seen = weights > 0
+        seen = weights > NEGLIGIBLE
         return float(np.sum(weights[seen] * log_alpha[dag.first_article :][seen]))
 
     def _maximise(self, dag: Dag, weights: Floats) -> None:

@@ -11,7 +11,7 @@ from subdag_neo.ancestry import Mask, Rows
 from subdag_neo.dag import ROOT, Dag, Floats, Ints
 from subdag_neo.estimators.base import Estimator, split
 from subdag_neo.estimators.chain import Chain
-from subdag_neo.estimators.network import build_network
+from subdag_neo.estimators.network import MOST_CELLS, build_network
 from subdag_neo.options import Options
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class BayesNet(Estimator):
     seed: int = Options.seed
 
     def _fit(self, dag: Dag, weights: Floats, affinity: Floats | None) -> None:
-        instances = np.maximum(1, np.rint(weights * self.instances)).astype(np.int64)
+        instances = np.clip(np.rint(weights * self.instances), 1, MOST_CELLS).astype(np.int64)
         network = build_network(dag, instances, affinity)
         ancestors = Rows(np.zeros(len(network.ancestors)), network.ancestors, network.ancestor_starts)
         rows = ancestors.rows
@@ -65,9 +65,8 @@ class BayesNet(Estimator):
                 for visited, crossed in pool.map(run, batch):
                     visits += visited
                     crossings += crossed
-                    marginals.append(
-                        np.bincount(ancestors.nodes, visited * worth, dag.first_article)[ROOT + 1 :]
-                    )
+                    mass = np.bincount(ancestors.nodes, visited * worth, dag.first_article)
+                    marginals.append(mass[ROOT + 1 :].astype(np.float64))
                 self.agreement_ = agreement_of(np.array(marginals))
                 enough = len(marginals) >= min(fewest, self.chains)
                 self.converged_ = enough and self.agreement_ is not None and self.agreement_ >= self.agreement

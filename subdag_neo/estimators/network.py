@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from subdag_loaders.errors import LimitError
-from subdag_neo.ancestry import article_nodes, hops
+from subdag_neo.ancestry import article_nodes, hops, offsets
 from subdag_neo.dag import Dag, Floats, Ints
 from subdag_neo.estimators.base import split
 
@@ -54,17 +54,13 @@ def build_network(dag: Dag, instances: Ints, affinity: Floats | None) -> Network
         starts=dag.starts,
         parents=dag.parents,
         upward=upward,
-        child_starts=_offsets(np.bincount(dag.parents, minlength=dag.n_nodes)),
+        child_starts=offsets(np.bincount(dag.parents, minlength=dag.n_nodes)),
         children=dag.children[by_parent],
         codes=codes[by_parent],
         supports=np.ones(len(codes)) if affinity is None else upward[by_parent],
-        slots=_offsets(2**bits),
+        slots=offsets(2**bits),
         ancestor_starts=above.starts,
         ancestors=above.nodes,
         articles=articles,
-        state_starts=_offsets(room[articles]),
+        state_starts=offsets(room[articles]),
     )
-
-
-def _offsets(sizes: Ints) -> Ints:
-    return np.append(0, np.cumsum(sizes))

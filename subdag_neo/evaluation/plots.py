@@ -38,7 +38,7 @@ def check_format(path: Path) -> None:
 def draw(evaluation: Evaluation, path: Path) -> None:
     check_format(path)
     figure = Figure(figsize=(11, 10), layout="constrained")
-    means, *examples = figure.subfigures(3, 1, height_ratios=[1.7, 1, 1])
+    means, *examples = figure.subfigures(3, 1, squeeze=False, height_ratios=[1.7, 1, 1])[:, 0]
     pages = list(zip(*evaluation.methods.values(), strict=True))
     means.suptitle(f"Figure 3. Means over {len(pages)} pages, with 95% confidence intervals")
     for axes, measure in zip(means.subplots(1, 2), CURVES, strict=True):

@@ -22,7 +22,8 @@ def sampled_pages(store: Store, graph: GraphInfo, seed: int) -> Iterator[GoldPag
     titles = sorted(store.read("disambiguation_titles_with_text")[0]["titles"])
     if not titles:
         raise NotFoundError(
-            "The graph holds no disambiguation page's wikitext. Load the wiki with --with-text, or give a gold file."
+            "The graph holds no disambiguation page's wikitext. "
+            "Load the wiki with --with-text, or give a gold file."
         )
     random.Random(seed).shuffle(titles)
     n_found = 0
@@ -36,8 +37,8 @@ def sampled_pages(store: Store, graph: GraphInfo, seed: int) -> Iterator[GoldPag
                 yield page
     if not n_found:
         raise NotFoundError(
-            f"None of the wiki's {len(titles):,} disambiguation pages has articles in {LEAST_SECTIONS} sections. "
-            "Use a larger wiki, or give a gold file."
+            f"None of the wiki's {len(titles):,} disambiguation pages has articles in {LEAST_SECTIONS} "
+            "sections. Use a larger wiki, or give a gold file."
         )
 
 

@@ -1,22 +1,24 @@
 """Facility location: choose categories so that the articles' best values among them add up to the most."""
 
-import heapq
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from subdag_neo.ancestry import Rows
+from subdag_neo.ancestry import Rows, offsets
 from subdag_neo.dag import Floats, Ints
+
+PRECISION, TIE = 1e-4, 1e-9
 
 
 class Coverage:
     """`values` has a row for each article: what each category is worth to it."""
 
     def __init__(self, values: Rows, weights: Floats) -> None:
-        self.weights = weights
+        self.values, self.weights = values, weights
         order = np.argsort(values.nodes, kind="stable")
         self._articles, self._values = values.rows[order], values.values[order]
-        self._starts = np.append(0, np.cumsum(np.bincount(values.nodes)))
+        self._starts = offsets(np.bincount(values.nodes))
 
     def column(self, node: int) -> tuple[Ints, Floats]:
         """The articles below a category, and what it is worth to each."""
@@ -38,22 +40,26 @@ class Coverage:
     def greedy(self, chosen: list[int], banned: list[int]) -> Iterator[tuple[int, float]]:
         """Further categories, the best first, each with its gain as a share of the new total.
 
-        Gains only shrink, so an old one is a bound and few are computed again. Of equals, the deepest wins.
+        A pick changes the gains only through the articles that it improves. Of equals, the deepest wins.
         """
-        best = self.best(chosen)
-        total = float(np.sum(self.weights * best))
-        nodes = np.setdiff1d(np.flatnonzero(np.diff(self._starts)), banned)
-        bounds = np.append(0, np.cumsum(self.weights[self._articles] * self._values))[self._starts]
-        slack = 1e-9 * bounds[-1]  # so that rounding leaves them bounds
-        heap = list(zip((-np.diff(bounds)[nodes] - slack).tolist(), (-nodes).tolist(), strict=True))
-        heapq.heapify(heap)
-        while heap:
-            node = -heapq.heappop(heap)[1]
-            gain = float(f"{self.gain(node, best):.12g}")
-            if heap and (-gain, -node) > heap[0]:
-                heapq.heappush(heap, (-gain, -node))
-            elif gain > 0:
-                total += gain
-                yield node, gain / total
-                articles, values = self.column(node)
-                best[articles] = np.maximum(best[articles], values)
+        best, scale = self.best(chosen), math.inf
+        gains: Floats = np.zeros(len(self._starts) - 1)
+        while True:
+            if gains.max(initial=0) < PRECISION * scale:  # rounding errors would soon decide
+                gains = self._gains(self.values, self.weights, best)
+                gains[banned] = 0
+                scale = gains.max(initial=0)
+            if scale == 0:
+                return
+            node = int(np.flatnonzero(gains >= gains.max() * (1 - TIE))[-1])
+            articles, values = self.column(node)
+            yield node, gains[node] / (gains[node] + float(np.sum(self.weights * best)))
+            improved = articles[values > best[articles]]
+            rows, weights, before = self.values.take(improved), self.weights[improved], best[improved]
+            best[articles] = np.maximum(best[articles], values)
+            gains -= self._gains(rows, weights, before) - self._gains(rows, weights, best[improved])
+
+    def _gains(self, values: Rows, weights: Floats, best: Floats) -> Floats:
+        rows = values.rows
+        gains = weights[rows] * np.maximum(values.values - best[rows], 0)
+        return np.bincount(values.nodes, gains, len(self._starts) - 1).astype(np.float64)

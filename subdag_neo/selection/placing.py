@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from subdag_neo.ancestry import Rows, flows, mask_of
+from subdag_neo.ancestry import Rows, flows, mask_of, offsets
 from subdag_neo.dag import ROOT, Ints
 from subdag_neo.estimators import Estimator
 from subdag_neo.selection.choice import Choice
@@ -68,15 +68,15 @@ def candidates_among(estimator: Estimator, headings: list[int]) -> Rows:
 
 def lowest(estimator: Estimator, headings: list[int], candidates: Rows) -> Rows:
     """Those of each article's `candidates` that are not above another of them."""
-    parents = nest(estimator, Choice(headings, placement=candidates.nodes[:0]))
-    n_parents = np.zeros(estimator.dag_.first_article, dtype=np.int64)
-    n_parents[list(parents)] = [len(nodes) for nodes in parents.values()]
-    flat = np.array([node for nodes in parents.values() for node in nodes], dtype=np.int64)
-    # One pair of an article and a heading for each parent of each candidate.
-    counts, ends = n_parents[candidates.nodes], np.cumsum(n_parents)[candidates.nodes]
-    above = flat[np.repeat(ends - np.cumsum(counts), counts) + np.arange(counts.sum())]
-    rows = candidates.rows
-    return candidates.where(~np.isin(rows << 32 | candidates.nodes, np.repeat(rows, counts) << 32 | above))
+    dag, nodes = estimator.dag_, np.array(sorted(headings), dtype=np.int64)
+    parents = nest(estimator, Choice(headings, placement=nodes[:0])).values()
+    flat = np.array([node for row in parents for node in row], dtype=np.int64)
+    by_heading = Rows(
+        np.ones(len(flat)), flat, offsets(np.array([len(row) for row in parents], dtype=np.int64))
+    )
+    above, articles = by_heading.take(np.searchsorted(nodes, candidates.nodes)), candidates.rows
+    covered = articles[above.rows] * dag.n_nodes + above.nodes
+    return candidates.where(~np.isin(articles * dag.n_nodes + candidates.nodes, covered))
 
 
 def place_lowest(estimator: Estimator, headings: list[int]) -> Ints:

@@ -23,6 +23,7 @@ LEAST_FLOW = 1e-3  # an item does not go under a category that gets less of its 
 FLOW_POWER = 0.25  # an item with many categories still belongs well to each
 PRICE, LEAST_PRICE = 0.22, 0.004  # a heading must add PRICE / sqrt(items) of the page's worth
 CHANCE_ITEMS = 2  # so many items can meet in any category by chance
+LEVELS = " > "
 
 
 def edge_affinity(closure: Closure) -> Floats:
@@ -80,13 +81,21 @@ def _spare(coverage: Coverage, headings: list[int], nesting: dict[int, int], pri
 
 
 def _labels(closure: Closure, nesting: dict[int, int]) -> dict[int, str]:
-    """A name that several categories share gets the levels that the page skips: "Phones > Accessories"."""
-    names, labels = closure.names, {}
-    namesakes = Counter(names)
-    for heading, parent in nesting.items():
-        if namesakes[names[heading]] > 1:
-            steps, path = routes(closure.dag, np.ones(len(closure.dag.parents)), parent), [heading]
-            while namesakes[names[path[-1]]] > 1 and steps[path[-1]] not in (parent, ROOT):
-                path.append(int(steps[path[-1]]))
-            labels[heading] = " > ".join(names[node] for node in reversed(path))
+    """A name that says little alone gets the levels that the page skips: "Phones > Accessories".
+
+    Such are the last level of a path, and a name that several categories share.
+    """
+    dag, names, namesakes = closure.dag, closure.names, Counter(closure.names)
+    tops = dag.children[(dag.parents == ROOT) & (dag.children < dag.first_article)].tolist()
+    unsaid = {ROOT, *tops} if len(tops) == 1 else {ROOT}
+
+    def vague(node: int) -> bool:
+        return namesakes[names[node]] > 1 or closure.categories[node].endswith(LEVELS + names[node])
+
+    labels = {}
+    for heading in filter(vague, nesting):
+        steps, path = routes(dag, np.ones(len(dag.parents)), nesting[heading]).tolist(), [heading]
+        while vague(path[-1]) and steps[path[-1]] not in (nesting[heading], *unsaid):
+            path.append(steps[path[-1]])
+        labels[heading] = LEVELS.join(names[node] for node in reversed(path))
     return labels
