@@ -7,7 +7,7 @@ from typing import Literal
 import polars as pl
 
 from subdag_loaders.download import Download
-from subdag_loaders.download.cache import fetch_dumps, fetch_views
+from subdag_loaders.download.cache import fetch_dumps, read_day
 from subdag_loaders.errors import InputError, UsageError
 from subdag_loaders.exports.pages import Export
 from subdag_loaders.exports.texts import add_texts
@@ -22,7 +22,8 @@ from subdag_loaders.sql.dump import Dump
 from subdag_loaders.sql.dump_set import needed_tables
 from subdag_loaders.sql.wiki import read_wiki
 from subdag_loaders.tables import read_tables
-from subdag_loaders.views import add_views, check_views, read_views
+from subdag_loaders.views import NoViewsError, add_views, read_views
+from subdag_loaders.web import MissingError
 from subdag_loaders.wikimedia import is_wiki_name, site_named
 
 Rules = Literal["wiki", "none"] | None
@@ -58,10 +59,8 @@ def read_sources(
     tables = needed_tables(dumps) if dumps else {}
     check_parts(exports)
     viewed = site_named(download.wiki) if download.wiki else site
-    if files[Kind.VIEWS] or download.views_day:
-        check_views(files[Kind.VIEWS], viewed)
-    if download.views_day:
-        files[Kind.VIEWS].append(fetch_views(download))
+    notes: list[str] = []
+    view_files, views = _views(files[Kind.VIEWS], viewed, download, bool(wiki), notes)
 
     if files[Kind.ANNOTATIONS]:
         graph = read_ontology(own)
@@ -73,12 +72,13 @@ def read_sources(
         graph = read_wiki(tables, site) if dumps else read_export(exports, site)
     if exports and (own or dumps):
         add_texts(graph, exports)
-    read = [dump.path for dump in tables.values()] + files[Kind.EXPORT] + files[Kind.VIEWS]
+    if views is not None:
+        if "views" in graph.articles:
+            notes.append("The weights are those of the page view files, not those of the tables.")
+        add_views(graph, views)
+    read = [dump.path for dump in tables.values()] + files[Kind.EXPORT] + view_files
     graph.sources += [path.name for path in read]
-    if files[Kind.VIEWS]:
-        _replace_views(graph, read_views(list(dict.fromkeys(files[Kind.VIEWS])), viewed))
-    elif wiki and download.views != "none":
-        _add_recent_views(graph, viewed, download)
+    graph.notes += notes
     if rules == "none":
         graph.site = None
     return graph
@@ -114,18 +114,21 @@ def _exists(path: Path) -> bool:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
-def _replace_views(graph: Graph, views: pl.DataFrame) -> None:
-    if "views" in graph.articles:
-        graph.notes.append("The weights are those of the page view files, not those of the tables.")
-    add_views(graph, views)
-
-
-def _add_recent_views(graph: Graph, site: Site, download: Download) -> None:
-    """Nobody asked for these views, and many mirrors have none, so the graph is worth having without."""
-    try:
-        check_views([], site)
-        file = fetch_views(download)
-        add_views(graph, read_views([file], site))
-        graph.sources.append(file.name)
-    except (InputError, UsageError) as error:
-        graph.notes.append(f"No page views were loaded, so all articles weigh the same. {error}")
+def _views(
+    files: list[Path], site: Site, download: Download, by_name: bool, notes: list[str]
+) -> tuple[list[Path], pl.DataFrame | None]:
+    """The views of the files given, or of the day asked for, or for a wiki's name those of a recent day."""
+    if files and download.views_day:
+        raise UsageError(f"Both --views and {files[0]} give page views. Leave one out.")
+    if files:
+        return files, read_views(files, site)
+    if download.views_day or (by_name and download.views != "none"):
+        try:
+            file, views = read_day(site, download)
+            return [file], views
+        except (MissingError, NoViewsError) as error:
+            if download.views_day:
+                raise
+            # Many mirrors have no views, and the graph is worth having without them.
+            notes.append(f"No page views were loaded, so all articles weigh the same. {error}")
+    return [], None

@@ -21,6 +21,10 @@ _NAME = re.compile(r"page(?:views|counts)-\d{6,8}(?:-\w+)?(?:\.gz|\.bz2)?")
 _ROWS_BEFORE_SUMMING = 12_000_000
 
 
+class NoViewsError(InputError):
+    """The files are sound, but have no line about the wiki."""
+
+
 def is_views_name(path: Path) -> bool:
     """Whether the file is named as Wikimedia names them."""
     return _NAME.fullmatch(path.name) is not None
@@ -61,7 +65,7 @@ def read_views(files: Sequence[Path], site: Site) -> pl.DataFrame:
                 summed = len(counts)
     if counts.is_empty():
         names = ", ".join(str(path) for path in files)
-        raise InputError(f"There are no views of {site.name or codes[0]} in {names}. Give other files.")
+        raise NoViewsError(f"There are no views of {site.name or codes[0]} in {names}. Give other files.")
     return _sum(counts)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import polars as pl
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
@@ -13,6 +14,8 @@ from subdag_loaders.download import Download
 from subdag_loaders.download.runs import find_run, find_views
 from subdag_loaders.download.transfer import transfer
 from subdag_loaders.errors import InputError
+from subdag_loaders.site import Site
+from subdag_loaders.views import NoViewsError, check_views, read_views
 from subdag_loaders.web import Client, shown
 
 FOLDER_VARIABLE = "SUBDAG_NEO_DOWNLOADS"
@@ -26,7 +29,15 @@ def downloads_folder() -> Path:
 def fetch_dumps(wiki: str, download: Download = Download()) -> list[Path]:
     """The files of one complete run, checked against their checksums."""
     with _downloading() as client:
-        run, files = find_run(client, download.mirror.rstrip("/"), wiki, download.run_day, download.with_text)
+        try:
+            mirror = download.mirror.rstrip("/")
+            run, files = find_run(client, mirror, wiki, download.run_day, download.with_text)
+        except InputError as error:
+            if cached := sorted(downloads_folder().glob(f"{wiki}/*/*-categorylinks.sql.gz")):
+                raise InputError(
+                    f"{error} To use what is in {cached[-1].parent}, load that folder."
+                ) from error
+            raise
         log.info("%s: the run of %s, from %s", wiki, run, shown(download.mirror))
         return transfer(client, files, downloads_folder() / wiki / run)
 
@@ -36,6 +47,19 @@ def fetch_views(download: Download = Download()) -> Path:
     with _downloading() as client:
         file = find_views(client, download.mirror.rstrip("/"), download.views_day)
         return transfer(client, [file], downloads_folder() / "pageviews")[0]
+
+
+def read_day(site: Site, download: Download = Download()) -> tuple[Path, pl.DataFrame]:
+    """Fetch a day's file and read the site's views. It has no checksum, so only reading shows damage."""
+    check_views([], site)
+    file = fetch_views(download)
+    try:
+        return file, read_views([file], site)
+    except NoViewsError:
+        raise
+    except InputError as error:
+        file.unlink(missing_ok=True)
+        raise InputError(f"The download of {file.name} is damaged. Run the command again.") from error
 
 
 @contextmanager
