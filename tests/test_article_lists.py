@@ -90,6 +90,10 @@ def test_a_bad_list_is_refused(tmp_path, content, message):
         read(tmp_path, "list.txt", content)
 
 
+def test_a_name_that_ends_in_a_digit_does_not_swallow_its_weight(tmp_path):
+    assert read(tmp_path, "a.txt", "TP53,120\n007,340\n") == {"TP53": 120, "007": 340}
+
+
 def test_a_missing_list_is_named(tmp_path):
     with pytest.raises(InputError, match=r"absent\.txt: No such file"):
         read_articles(tmp_path / "absent.txt")

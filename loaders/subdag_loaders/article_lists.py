@@ -20,12 +20,13 @@ log = logging.getLogger(__name__)
 
 _SAMPLE_LINES = 1000
 _TITLE_LINES = 5  # how far down a header of one word may stand
-# How a line ends if it has a weight, unlike "Warhammer 40,000" and "July 4, 1776".
+# How a line ends if it has a weight.
 _WEIGHTED = {
     "\t": re.compile(r"\S *\t"),
-    ";": re.compile(r'; *"?\W{0,2}\d[\d.,\s]*\W{0,2}$|;$'),
-    ",": re.compile(r'(?!(?<=\d),\d{3}$|, \d{4}$), *"?\W{0,2}[\d.]+([eE][-+]?\d+)?"?,*\s*$|,"[\d.,]+"$|,$'),
+    ";": re.compile(r';( *"?\W{0,2}\d[\d.,\s]*\W{0,2})?$'),
+    ",": re.compile(r',( *"?\W{0,2}[\d.]+([eE][-+]?\d+)?"?|"[\d.,]+")?,*$'),
 }
+_NUMBER_IN_TITLE = re.compile(r"(?<!\S)[1-9]\d{0,2},\d{3}$|, \d{4}$")  # "Warhammer 40,000", "July 4, 1776"
 
 
 def read_articles(path: Path | str) -> dict[str, float | None]:
@@ -93,9 +94,13 @@ def _separator(text: str) -> str | None:
     >>> _separator("Apple,10\nPear,2.5"), _separator("Paris, Texas\nJuly 4, 1776\nWarhammer 40,000")
     (',', None)
     """
-    lines = [line for line in text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip(" \t,;")]
+    sample = text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    lines = [line.rstrip(" ") for line in sample if line.strip(" \t,;")]
     for separator, weighted in _WEIGHTED.items():
-        if 2 * sum(bool(weighted.search(line.rstrip(" "))) for line in lines) >= len(lines):
+        found = list(filter(weighted.search, lines))
+        if separator == ",":
+            found = [line for line in found if not _NUMBER_IN_TITLE.search(line)]
+        if 2 * len(found) >= len(lines):
             return separator
     return None
 

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -80,11 +81,11 @@ class Table:
             lines, cells = zip(*batch, strict=True)
             self.lines.extend(lines)
             for position, column in self.cells.items():
+                found = map(itemgetter(position), cells)
                 if position == roles.get("weight"):
-                    weights = [row[position] for row in cells]
-                    column += [cell if type(cell) in (int, float) else as_text(cell) for cell in weights]
+                    column += [cell if type(cell) in (int, float) else as_text(cell) for cell in found]
                 else:
-                    column += [sys.intern(as_text(row[position])) for row in cells]
+                    column += map(sys.intern, map(as_text, found))  # a name that repeats is stored once
         self._drop_repeated_headers()
         for position in self.name_positions():
             self._check_lengths(self.cells[position])
