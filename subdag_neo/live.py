@@ -65,7 +65,7 @@ def fetch_live(
 
 def matching_names(wiki: "Wiki", keyword: str, options: Options) -> list[str]:
     """Every title or redirect that is a meaning of the keyword, and the most relevant that only hold it."""
-    base = normalise(keyword.removesuffix(" (disambiguation)"), wiki.site) or keyword
+    base = normalise(words.unqualified(keyword) if keyword.endswith(")") else keyword, wiki.site) or keyword
     names = [keyword, base, *wiki.titles_starting(f"{base} ("), *wiki.titles_starting(f"{base},")]
     most = max(options.max_articles, Options().max_articles)
     hits = wiki.titles_holding(base, max(most + 1, _SEARCH_HITS))

@@ -27,6 +27,7 @@ from subdag_neo.editing.page import Page, read_page
         ('* "Spar", a song on [[Some album]]', None),
         ("* [[List of episodes#Spar|Spar]]", None),
         ("* [[Special:PrefixIndex/Spar]]", None),
+        ("* [[Wales|Welsh]] [[river]]s:", None),
         ("* [[wikt:spar]]", None),
         ("* [[:de:Spar]]", None),
         ("* [[:Kategorie:Spar]]", None),

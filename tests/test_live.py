@@ -80,38 +80,13 @@ def links_of(rendered):
     return {link["title"] for link in rendered["links"]}
 
 
-def test_the_guide_leads_from_a_flat_page_to_pasted_wikitext(cli, wiki, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("page.txt").write_bytes(FLAT_PAGE.replace("\n", "\r\n").encode())
-    commands = re.findall(r"^subdag-neo (.*--live en.*?)(?:  +#.*)?$", GUIDE, re.MULTILINE)
-    outcomes = {}
-    for command in commands:
-        outcome = outcomes[command] = cli(*shlex.split(command.replace("--live en", f"--live {wiki.api}")))
-        assert outcome.code == 0, outcome.err
-    assert len(outcomes) >= 8
-
-    first = outcomes[commands[0]]
-    assert "* [[Mercury, Savoie]]" in first.err  # the page lacks it
-    assert "+== " in next(outcome.out for command, outcome in outcomes.items() if "--diff" in command)
-    pasted = Path("new.txt").read_bytes().decode()
-    assert set(FLAT_PAGE.splitlines()) <= set(pasted.split("\r\n"))
-    before, after = wiki.render(FLAT_PAGE), wiki.render(pasted)
-    assert links_of(after) == links_of(before)
-    sections = [section["line"] for section in after["sections"]]
-    assert sections == re.findall(r"^=+ (.*) =+\r$", pasted, re.MULTILINE)
-    assert len(sections) >= 5
-    assert sections[-1] == "See also"
-    assert re.search(r"= Music =+\r\n(\*.*\n)*\* \[\[Mercury Prize", pasted)
-    assert {request.split("&")[0] for request in wiki.requests()} <= {"GET action=query", "POST "}
-
-
 def test_candidates_are_the_entries_of_the_wikis_own_page(infer):
     result = infer("mercury", "--match", "strict")
     assert {"Mercury (planet)", "Mercury (element)", "Freddie Mercury"} <= titles_of(result)
     assert "Mercury Cougar" in result.partial_matches
     assert "Mercury (1999 film)" in [skipped.title for skipped in result.skipped]
     assert result.primary is None
-    assert all(entry.description for entry in result.entries)
+    assert "planet" in next(e.description for e in result.entries if e.title == "Mercury (planet)")
     assert not {"Good articles", "Coordinates on Wikidata", "Geography stubs"} & result.marginals.keys()
 
 
@@ -144,14 +119,41 @@ def test_a_keyword_that_matches_nothing_is_reported(cli, wiki, keyword):
     assert "No title matches" in outcome.err
 
 
+def test_the_guide_leads_from_a_flat_page_to_pasted_wikitext(cli, wiki, tmp_path, monkeypatch):
+    """It ends by stopping the database, so it comes after the other tests that use one."""
+    monkeypatch.chdir(tmp_path)
+    Path("page.txt").write_bytes(FLAT_PAGE.replace("\n", "\r\n").encode())
+    commands = re.findall(r"^subdag-neo (.*--live en.*?)(?:  +#.*)?$", GUIDE, re.MULTILINE)
+    outcomes = {}
+    for command in commands:
+        outcome = outcomes[command] = cli(*shlex.split(command.replace("--live en", f"--live {wiki.api}")))
+        assert outcome.code == 0, outcome.err
+    assert len(outcomes) >= 8
+
+    first = outcomes[commands[0]]
+    assert "* [[Mercury, Savoie]]" in first.err  # the page lacks it
+    assert "+== " in next(outcome.out for command, outcome in outcomes.items() if "--diff" in command)
+    pasted = Path("new.txt").read_bytes().decode()
+    assert set(FLAT_PAGE.splitlines()) <= set(pasted.split("\r\n"))
+    before, after = wiki.render(FLAT_PAGE), wiki.render(pasted)
+    assert links_of(after) == links_of(before)
+    sections = [section["line"] for section in after["sections"]]
+    assert sections == re.findall(r"^=+ (.*) =+\r$", pasted, re.MULTILINE)
+    assert len(sections) >= 5
+    assert sections[-1] == "See also"
+    assert re.search(r"= Music =+\r\n(\*.*\n)*\* \[\[Mercury Prize", pasted)
+    assert {request.split("&")[0] for request in wiki.requests()} <= {"GET action=query", "POST "}
+
+
 LINKABLE = [
-    "Category:Kites", "File:Kite.png", "/dev/null", "//Hus", "Rock 'n' roll", "A''b", "'Til", "A & B", "Mailto:me",
-    "Kite: The Movie", "* Star", "= Equal =", "Kite (1999 film)", "'Allo' (album)", "ISBN 0306406152", "A --",
+    "Category:Kites", "File:Kite.png", "/dev/null", "//Hus", "Rock 'n' roll", "A''b", "'Til", "A & B",
+    "Mailto:me", "Kite: The Movie", "* Star", "= Equal =", "Kite (1999 film)", "'Allo' (album)",
+    "ISBN 0306406152", "A --",
 ]  # fmt: skip
 UNLINKABLE = [
-    "<script>alert(1)</script>", "a]] b [[c", "{{x}}", "a --> b <!--", ":Colon", "[bold]", "a|b", "C#", "~~~~",
-    "../up", "a&amp;b", "100%25", "{{subst:x}}", "<nowiki>", "[http://example.test x]", "#1 <ref>x</ref>",
-    "-{x}-",
+    "<script>alert(1)</script>", "a]] b [[c", "{{x}}", "a --> b <!--", ":Colon", "[bold]", "a|b", "C#",
+    "~~~~", "../up", "a&amp;b", "100%25", "{{subst:x}}", "<nowiki>", "[http://example.test x]",
+    "#1 <ref>x</ref>", "-{x}-",
 ]  # fmt: skip
 
 

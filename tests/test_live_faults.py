@@ -128,7 +128,7 @@ def test_continuation_repeats_every_key_and_merges_the_parts_of_a_page(server, c
     )
     categories = [{"title": "Category:A"}, {"title": "Category:B: b", "hidden": True}]
     server.script = [
-        "usual",
+        *["usual"] * 2,
         answer(part(categories=categories, description="Toy", pageprops={"disambiguation": ""}), first),
         answer(part(categories=[{"title": "Category:C"}], pageviews={"1": 5, "2": None, "3": 7}), second),
         answer(part(extract="A kite flies.", redirects=[{"title": "Kites"}])),
@@ -139,8 +139,8 @@ def test_continuation_repeats_every_key_and_merges_the_parts_of_a_page(server, c
     assert graph.memberships.tolist() == [[0, 0], [0, 1], [0, 2]]
     assert graph.redirects.rows() == [("Kites", 0)]
     assert graph.site.article_url == "http://w.test/$1"
-    assert server.requests[2] == server.requests[1] | first
-    assert server.requests[3] == server.requests[1] | {"excontinue": "1", "continue": ""}
+    assert server.requests[3] == server.requests[2] | first
+    assert server.requests[4] == server.requests[2] | {"excontinue": "1", "continue": ""}
     assert server.requests[-1]["titles"] == "Category:A|Category:C"
     assert {(request["action"], request["maxlag"]) for request in server.requests} == {("query", "5")}
 
@@ -171,8 +171,9 @@ def test_a_passing_fault_is_waited_out(server, connect, fault, wait):
         ([(200, {}, "<html>Log in</html>")], "does not answer as MediaWiki"),
         ([(200, {}, '{"query": {"pages": [')], "does not answer as MediaWiki"),
         ([(200, {}, "[]")], "does not answer as MediaWiki"),
-        ([answer({"pages": {"1": {"title": "Kite"}}})], "does not answer as MediaWiki"),
-        ([answer({}, {"continue": "-"})] * 2, "never ends"),
+        (["usual", answer({"pages": {"1": {"title": "Kite"}}})], "does not answer as MediaWiki"),
+        ([answer({})], "does not answer as MediaWiki"),
+        (["usual", *[answer({}, {"continue": "-"})] * 2], "never ends"),
     ],
 )
 def test_a_lasting_fault_is_named_and_not_remembered(server, connect, script, cause):
@@ -184,16 +185,21 @@ def test_a_lasting_fault_is_named_and_not_remembered(server, connect, script, ca
 
 def test_titles_go_in_batches_and_an_interrupted_fetch_resumes(server, connect):
     titles = [f"Kite {number:03}" for number in range(120)]
-    server.script = ["usual", (404, {}, "")]
+    server.script = ["usual", "usual", (404, {}, "")]
     with pytest.raises(InputError):
         connect().resolve(titles)
     assert list(connect().resolve(titles)) == titles
-    assert [request["titles"].count("|") + 1 for request in server.requests] == [50, 50, 50, 20]
+    assert [request["titles"].count("|") + 1 for request in server.requests[1:]] == [50, 50, 50, 20]
     connect().resolve(titles)
-    assert len(server.requests) == 4
+    assert len(server.requests) == 5
     wiki = connect(refresh=True)
     assert wiki.resolve(titles) == wiki.resolve(titles)
-    assert len(server.requests) == 7
+    assert len(server.requests) == 9
+
+
+def test_names_are_asked_for_as_the_wiki_spells_them(server, connect):
+    names = ["zu\u0308rich_(city)", "می\u200cرود", "a|b", "", "#top", "\x1b", "x" * 9000]
+    assert list(connect().resolve(names)) == ["Zürich (city)", "می\u200cرود"]
 
 
 def test_long_titles_fit_in_an_address(server, connect):

@@ -18,6 +18,7 @@ _ELSEWHERE = re.compile(  # another namespace, or another wiki
     r"(?i:category|file|image|media|special|template|help|portal|draft|user|talk|wikipedia|wp|project"
     r"|wikt|wiktionary|commons|wikisource|wikispecies)\s*:|[a-z]{1,3}(?:-[a-z]+)*:\S"
 )
+_LINKED_ADJECTIVE = re.compile(r"\[\[[^\[\]]*\]\]\w* \[\[")  # [[Wales|Welsh]] [[river]]s:
 _LINK_TEMPLATES = {"annotated link", "anbl", "anl", "ill", "interlanguage link", "interlanguage link multi"}
 _SHIP_TEMPLATES = {"HMAS", "HMCS", "HMNZS", "HMS", "MS", "MV", "RMS", "SMS", "SS", "USNS", "USS"}
 _BOLD = re.compile(r"'{3,}(.+?)'''")
@@ -79,7 +80,8 @@ def subject(line: str, site: Site | None = None) -> str | None:
     >>> subject("* ''[[ada_(film)|Ada]]'', by [[Daniel Mann]]"), subject("* Ada, in [[Ada Gospels]]")
     ('Ada (film)', None)
     """
-    target = _first_target(_BEFORE_A_LINK.sub("", seen(line), count=1))
+    text = _BEFORE_A_LINK.sub("", seen(line), count=1)
+    target = "" if _LINKED_ADJECTIVE.match(text) else _first_target(text)
     return None if "#" in re.sub(r"&#\w+;", "", target) else _article(target, site)
 
 

@@ -41,6 +41,12 @@ class Api:
                 break
         raise InputError(f"{shown(self.address)} never ends its answer. Try again later.")
 
+    def not_mediawiki(self) -> InputError:
+        return InputError(
+            f"{shown(self.address)} does not answer as MediaWiki 1.27 or later does. Check the address; "
+            "the wiki gives it on its page Special:Version."
+        )
+
     def _ask(self, params: dict[str, str]) -> Reply:
         return self._client.persist(self.address, lambda: self._attempt(params))
 
@@ -52,10 +58,7 @@ class Api:
         except ValueError:
             reply = None
         if not _is_reply(reply):
-            raise InputError(
-                f"{shown(self.address)} does not answer as MediaWiki 1.27 or later does. Check the address; "
-                "the wiki gives it on its page Special:Version."
-            )
+            raise self.not_mediawiki()
         if "error" not in reply:
             return dict(reply)
         error = reply["error"] if isinstance(reply["error"], dict) else {"info": reply["error"]}

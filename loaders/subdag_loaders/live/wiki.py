@@ -1,6 +1,7 @@
 """The facts about a live wiki's pages, asked for in batches and only once."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypedDict
@@ -10,10 +11,12 @@ from subdag_loaders.live.api import Api, RefusalError, Reply
 from subdag_loaders.live.memory import Memory
 from subdag_loaders.progress import stage
 from subdag_loaders.site import Site
+from subdag_loaders.titles import normalise
 
 ARTICLES, CATEGORIES = 0, 14  # namespaces
 VIEW_DAYS = 30
 OPENING_LENGTH = 1_200  # the most that the API cuts an extract to
+_ASKABLE = re.compile(r"[^|\x00-\x1f\ud800-\udfff]{1,255}")
 _BATCH_TITLES = 50  # the API's limit
 _BATCH_BYTES = 6_000  # servers refuse an address of more than about 8,000
 
@@ -55,8 +58,8 @@ class Wiki:
         return list(self._once("search", f"{most} {words}", lambda: self._ask_search(words, most)[:most]))
 
     def resolve(self, names: Iterable[str]) -> dict[str, str]:
-        """The article that each name leads to, through redirects. Other names are left out."""
-        askable = [name for name in names if name.strip() and "|" not in name and name.isprintable()]
+        """The article that each name, as the wiki spells it, leads to. Other names are left out."""
+        askable = filter(_ASKABLE.fullmatch, (normalise(name, self.site) for name in names))
         found = self._each("name", "Looking up titles", askable, self._ask_names)
         return {name: title for name, title in found.items() if title}
 
@@ -72,10 +75,7 @@ class Wiki:
 
     @cached_property
     def _about(self) -> Reply:
-        about: Reply = self._once(
-            "site", "", lambda: next(self._api.query(meta="siteinfo", siprop="general|namespaces|extensions"))
-        )
-        return about
+        return dict(self._once("site", "", self._ask_about))
 
     def _has(self, extension: str) -> bool:
         return any(installed.get("name") == extension for installed in self._about.get("extensions", ()))
@@ -109,6 +109,12 @@ class Wiki:
                 page = pages.setdefault(part["title"], {})
                 page.update((k, page.get(k, []) + v if isinstance(v, list) else v) for k, v in part.items())
         return {title: pages.get(_last(title, leads_to), {}) for title in titles}
+
+    def _ask_about(self) -> Reply:
+        about = next(self._api.query(meta="siteinfo", siprop="general|namespaces|extensions"))
+        if not about.keys() >= {"general", "namespaces"}:
+            raise self._api.not_mediawiki()
+        return about
 
     def _ask_prefix(self, prefix: str) -> list[str]:
         try:
