@@ -26,11 +26,6 @@ def random_closure(seed, n_articles, universe, memberships=2.0, site=None):
     return Closure.from_edges(articles, [(a, f"c{c}") for a, c in members], edges, site)
 
 
-def enwiki_sized(seed):
-    """100 articles under about 17,000 categories."""
-    return random_closure(seed, 100, 350_000, memberships=6.0)
-
-
 def closure_of(edges, views=None, site=None):
     """A closure from text such as "tart>Pies Pies>Foods". Articles start with a small letter."""
     pairs = [tuple(edge.split(">")) for edge in edges.split()]

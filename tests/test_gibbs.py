@@ -59,12 +59,12 @@ def test_marginals_agree_with_the_literal_algorithm():
     states = [{node[title] for title in path.split()} for path in paths]
     literal = LiteralGibbs(dag, states, 1, 10, np.random.default_rng(0))
     total = np.zeros(dag.n_nodes)
-    for _ in range(3000):
+    for _ in range(10_000):
         literal.sweep()
         for on in states:
             total[list(on)] += 1
     sampler = BayesNet(instances=4, sweeps=1000).fit(dag, [2, 1, 1])
-    assert sampler.marginals_[1:] == pytest.approx(total[1:] / 3000 / 4, abs=0.03)
+    assert sampler.marginals_[1:] == pytest.approx(total[1:] / 10_000 / 4, abs=0.03)
 
 
 def test_marginals_undo_the_rounding_of_weights():

@@ -8,7 +8,7 @@ from subdag_neo.dag import Dag, Floats
 from subdag_neo.estimators import Estimator
 from subdag_neo.options import Options
 from subdag_neo.selection.choice import Choice
-from subdag_neo.selection.placing import place_lowest
+from subdag_neo.selection.placing import candidates_among
 
 DEFAULT_K = 15  # where the paper's FScore levels off
 
@@ -21,7 +21,9 @@ def select(
     rank = ranks(closure.dag, marginals)
     order = np.lexsort((-nodes, -marginals[nodes].round(12), -rank[nodes].round(12)))
     headings = nodes[order[: options.k or DEFAULT_K]].tolist()
-    return Choice(headings, place_lowest(estimator, headings))
+    # The paper places no articles. We give each the heading over the fewest, which scores best for it.
+    above = candidates_among(estimator, headings)
+    return Choice(headings, above._replace(values=-1.0 * np.bincount(above.nodes)[above.nodes]).best())
 
 
 def ranks(dag: Dag, marginals: Floats) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from subdag_neo.ancestry import Rows, flows, mask_of, offsets
-from subdag_neo.dag import ROOT, Ints
+from subdag_neo.dag import ROOT
 from subdag_neo.estimators import Estimator
 from subdag_neo.selection.choice import Choice
 
@@ -77,8 +77,3 @@ def lowest(estimator: Estimator, headings: list[int], candidates: Rows) -> Rows:
     above, articles = by_heading.take(np.searchsorted(nodes, candidates.nodes)), candidates.rows
     covered = articles[above.rows] * dag.n_nodes + above.nodes
     return candidates.where(~np.isin(articles * dag.n_nodes + candidates.nodes, covered))
-
-
-def place_lowest(estimator: Estimator, headings: list[int]) -> Ints:
-    """Put each article under the most probable of the lowest headings that it reaches."""
-    return lowest(estimator, headings, candidates_among(estimator, headings)).best()

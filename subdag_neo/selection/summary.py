@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from subdag_neo.ancestry import Mask, Rows, mask_of, routes
+from subdag_neo.ancestry import Mask, Rows, article_nodes, hops, mask_of, routes
 from subdag_neo.closure import Closure
 from subdag_neo.dag import ROOT, Floats
 from subdag_neo.estimators import Estimator
@@ -21,7 +21,7 @@ from subdag_neo.selection.placing import lowest_parents
 EVEN_SHARE = 0.1  # of the weight is spread evenly, so that light items are not all left over
 LEAST_FLOW = 1e-3  # an item does not go under a category that gets less of its mass
 FLOW_POWER = 0.25  # an item with many categories still belongs well to each
-PRICE, LEAST_PRICE = 0.22, 0.004  # a heading must add PRICE / sqrt(items) of the page's worth
+PRICE, LEAST_PRICE = 0.2, 0.004  # a heading must add PRICE / sqrt(items) of the page's worth
 CHANCE_ITEMS = 2  # so many items can meet in any category by chance
 LEVELS = " > "
 
@@ -57,16 +57,21 @@ def select(
 def _values(closure: Closure, estimator: Estimator, allowed: Mask) -> Rows:
     """What each category is worth as the heading of each item below it."""
     dag = closure.dag
-    above = estimator.posterior(LEAST_FLOW, allowed)
-    members = np.bincount(above.nodes, minlength=dag.first_article)
+    above = estimator.posterior(0.0, allowed)
+    near = above.values >= LEAST_FLOW
+    above, levels_up = above.where(near), hops(dag, article_nodes(dag), allowed).values[near] - 1
+    members = np.maximum(np.bincount(above.nodes, minlength=dag.first_article), 1)
+    mass = pass_up(dag, split(dag, None), np.ones(dag.n_articles))[: dag.first_article]
+    breadth = np.minimum(mass / max(dag.n_articles, 1) if closure.shares is None else closure.shares, 1.0)
     # A category over every item tells nothing, and is chosen only if there is no other.
-    share = np.maximum(members, CHANCE_ITEMS) / max(dag.n_articles, CHANCE_ITEMS + 1)
-    worth = 1 - np.sqrt(share) + 1e-6
-    if closure.shares is not None:  # enrichment: more of the page is here than of the whole graph
-        mass = pass_up(dag, split(dag, None), np.ones(dag.n_articles))[: dag.first_article]
-        by_chance = dag.n_articles * closure.shares + CHANCE_ITEMS * mass / np.maximum(members, 1)
-        worth *= 1 + np.log(np.divide(mass, by_chance, out=np.ones(len(mass)), where=mass > by_chance))
-    return above._replace(values=(worth[above.nodes] * above.values**FLOW_POWER).round(12))
+    telling = 1e-6 + 1 - np.maximum(members, CHANCE_ITEMS) / max(dag.n_articles, CHANCE_ITEMS + 1)
+    # Enrichment: more of the page is here than of the whole graph.
+    by_chance = dag.n_articles * breadth + CHANCE_ITEMS * mass / members
+    enrichment = np.log(np.divide(mass, by_chance, out=np.ones(len(mass)), where=mass > by_chance))
+    # The broader a category is, the less it says of an item with each level between them.
+    nearness = (1 - breadth[above.nodes]) ** (levels_up / 2)
+    values = (telling * (1 + enrichment))[above.nodes] * nearness * above.values**FLOW_POWER
+    return above._replace(values=values.round(12))
 
 
 def _spare(coverage: Coverage, headings: list[int], nesting: dict[int, int], price: float) -> int | None:
