@@ -141,7 +141,8 @@ def test_the_guide_leads_from_a_flat_page_to_pasted_wikitext(cli, wiki, tmp_path
     assert sections == re.findall(r"^=+ (.*) =+\r$", pasted, re.MULTILINE)
     assert len(sections) >= 5
     assert sections[-1] == "See also"
-    assert re.search(r"= Music =+\r\n(\*.*\n)*\* \[\[Mercury Prize", pasted)
+    assert re.search(r"= Science =+\r\n(\*.*\n)*\* \[\[Project Mercury", pasted)
+    assert "History" not in sections
     assert {request.split("&")[0] for request in wiki.requests()} <= {"GET action=query", "POST "}
 
 

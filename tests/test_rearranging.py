@@ -175,6 +175,12 @@ def test_an_entry_joins_its_peers_whatever_their_section_is_called():
     assert wikitext == "== Burės ==\n* [[Spar deck]]\n* [[Spar (pole)]]\n"
 
 
+def test_an_article_that_only_drifts_to_a_section_is_left_out_of_it():
+    wikitext = "* [[Sparring]]\n== Boxing ==\n* [[Spar deck]]\n"
+    assert regrouped(wikitext) == wikitext
+    assert section_of(regrouped(wikitext, result=Result("Spar", [], RESULT.entries)), "Sparring") == "Boxing"
+
+
 def test_a_new_section_follows_the_style_of_the_page_and_precedes_other_uses():
     wikitext = regrouped("* [[Spar deck]]\n* [[Spar buoy]]\n===Sport===\n* [[Sparring]]\n===Other===\n* X\n")
     assert wikitext.endswith(

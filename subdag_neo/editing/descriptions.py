@@ -24,7 +24,7 @@ def description_from(opening: str) -> str:
     """
     sentence = _SENTENCE_END.split(_BRACKETS.sub("", opening[:600]).strip(), maxsplit=1)[0]
     verb = _IS.search(sentence, 0, _LONGEST)
-    said = " ".join(sentence[verb.end() :].split()) if verb else ""
+    said = " ".join(sentence[verb.end() :].split()).rstrip(":").removesuffix(" including") if verb else ""
     # "a fruit that grows on trees" needs its clause, and so does not lose it while it is short.
     ends = [aside.start() for aside in _ASIDE.finditer(said)]
     ends = [end for end in ends if said.startswith((", wh", ";", ":"), end) or len(said) > _LONGEST] + [

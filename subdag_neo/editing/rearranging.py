@@ -1,7 +1,7 @@
 """Regrouping a page's wikitext, given what is known of its articles. No database is needed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from subdag_loaders.errors import NotFoundError
@@ -49,37 +49,41 @@ def _rearrange(
 ) -> Rearranged:
     page = Page(wikitext)
     items = [item for way in page.lead.walk() for item in way[-1].items]
-    meanings = _meanings(items, closure, titles)
+    meanings = _meanings(items, closure, titles, result)
     freed = dissolve(page.lead, page.newline) if scope == "all" else []
-    loose = movable(page.lead) + freed
     placer = Placer(page.lead, meanings, result, options)
-    had_sections = scope == "loose" and bool(placer.kept)
-    places = _asked_for(options.move, meanings, placer, closure.site)
+    asked = _asked_for(options.move, meanings, placer, closure.site)
+    loose = [item for item in movable(page.lead) + freed if item not in asked]
+    places = placer.place(loose) | asked
+    placed, waiting = len(places), [item for item in loose if item not in places]
     move(page, places, items)
-    waiting = [item for item in loose if item not in places]
-    placed = len(places)
-    # What one round places can be the peer that another entry lacked.
-    while waiting and (places := Placer(page.lead, meanings, result, options).place(waiting)):
-        move(page, places, items)
-        waiting = [item for item in waiting if item not in places]
-        placed += len(places)
-    if not had_sections:
+    if scope == "loose" and placer.kept:
+        # What one round placed can be the peer that another entry lacked, which a second run would notice.
+        while places and (places := Placer(page.lead, meanings, result, options).place(waiting)):
+            move(page, places, items)
+            placed, waiting = placed + len(places), [item for item in waiting if item not in places]
+    else:
         leftovers = (phrases(closure.site)["other_uses"],) if placed or placer.kept else ()
         move(page, dict.fromkeys(waiting, leftovers), items)
     return Rearranged(str(page), placed, [_words(item) for item in waiting])
 
 
-def _meanings(items: list[Item], closure: Closure, titles: Mapping[str, str]) -> dict[Item, Meaning]:
+def _meanings(
+    items: list[Item], closure: Closure, titles: Mapping[str, str], result: Result
+) -> dict[Item, Meaning]:
     reach = hops(closure.dag, article_nodes(closure.dag))
     reach = reach.where((reach.values <= NEAR) & (reach.nodes != ROOT))
     near: list[dict[str, int]] = [{} for _ in closure.articles]
     for row, node, steps in zip(reach.rows, reach.nodes, reach.values, strict=True):
         near[row][closure.names[node]] = int(steps)
     known = {article.title: (article, near[row]) for row, article in enumerate(closure.articles)}
+    # The categories of an article that the result keeps out of every heading only drift.
+    drifting = {entry.title for entry in result.other} if result.headings else set()
     meanings = {}
     for item in items:
         link = item_subject(item, closure.site) or ""
-        meanings[item] = meaning_of(item.line, link, *known.get(titles.get(link, ""), (None, None)))
+        meaning = meaning_of(item.line, link, *known.get(titles.get(link, ""), (None, None)))
+        meanings[item] = replace(meaning, categories={}) if meaning.title in drifting else meaning
     return meanings
 
 

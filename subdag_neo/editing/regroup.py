@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from subdag_loaders.errors import InputError, UsageError
+from subdag_loaders.errors import InputError, LimitError, UsageError
 from subdag_loaders.site import Site
 from subdag_neo.candidates import matching_titles
 from subdag_neo.closure import Closure
@@ -25,6 +25,7 @@ from subdag_neo.store.results import save_result
 from subdag_neo.store.titles import resolve
 from subdag_neo.store.words import unqualified
 
+LONGEST_PAGE = 2**21  # MediaWiki saves none of more bytes
 _AS_TYPED = Site(capitalises=False)  # the wiki's own rule is not known yet
 _MOST_NAMED = 10  # unplaced entries in a note
 
@@ -86,6 +87,10 @@ def regroup(
 
 
 def _check(wikitext: str) -> None:
+    if len(wikitext) > LONGEST_PAGE:
+        raise LimitError(
+            f"A page has at most {LONGEST_PAGE:,} characters. Check that this is the right file."
+        )
     if not any(way[-1].items for way in Page(wikitext).lead.walk()):
         raise InputError(
             "The page has no entries to regroup. They are lines that start with *, outside templates and "
