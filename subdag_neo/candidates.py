@@ -159,7 +159,7 @@ def _listed(store: Store, own_page: str, graph: GraphInfo) -> Candidates | None:
 def _well_viewed(matches: list[Match], unfetched: int, options: Options) -> tuple[list[str], list[Skipped]]:
     """The matches that the options about views keep, and those that they drop."""
     n_dropped = int(options.drop_least_viewed * (len(matches) + unfetched)) - unfetched
-    by_views = sorted(matches[::-1], key=lambda match: match.views or 0)
+    by_views = sorted(matches, key=lambda match: -(match.views or 0))[::-1]
     reasons = {match.title: "among the least viewed" for match in by_views[: max(n_dropped, 0)]}
     too_few = f"fewer than {options.min_views:g} views"
     reasons |= {match.title: too_few for match in matches if (match.views or 0) < options.min_views}
@@ -170,8 +170,8 @@ def _well_viewed(matches: list[Match], unfetched: int, options: Options) -> tupl
 def _nothing_found(store: Store, keyword: str, matches: TitleMatches) -> NotFoundError:
     if matches.partial:
         return NotFoundError(
-            f'No title is a meaning of "{keyword}", but some contain it, such as "{matches.partial[0].title}". '
-            "To use those, pass --match wide."
+            f'No title is a meaning of "{keyword}", but "{matches.partial[0].title}" contains it. '
+            "To use such titles, pass --match wide."
         )
     near = near_matches(store, keyword)
     advice = f"Did you mean: {', '.join(near)}?" if near else f"See what is loaded: {store.command('status')}"

@@ -14,7 +14,7 @@ from subdag_neo.store import Store, opened
 from subdag_neo.store.closures import check_size, fetch_closure
 from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.results import save_result
-from subdag_neo.store.titles import all_titles, resolve
+from subdag_neo.store.titles import all_titles, look_up
 
 Articles = Iterable[str] | Mapping[str, float | None] | Literal["all"]
 
@@ -77,10 +77,12 @@ def _given(
     """The articles that the names stand for. The weights of two names for one article add up."""
     given = dict(articles) if isinstance(articles, Mapping) else dict.fromkeys(articles)
     check_size(len(given))
-    titles = resolve(store, given, graph)
+    found = look_up(store, given, graph)
+    titles = {name: meant[0] for name, meant in found.items() if len(meant) == 1}
+    skipped = [Skipped(name, _reason(found[name])) for name in sorted(given.keys() - titles.keys())]
     if not titles:
-        example = f', such as "{min(given)}"' if given else ""
-        raise NotFoundError(f"None of the {len(given):,} given titles is in the graph{example}.")
+        example = f' For one, "{skipped[0].title}" is {skipped[0].reason}.' if skipped else ""
+        raise NotFoundError(f"None of the {len(given):,} given titles can be used.{example}")
     weights: dict[str, float] = {}
     for name in sorted(titles):
         if (weight := given[name]) is not None:
@@ -89,5 +91,8 @@ def _given(
                     f'The weight of "{name}" is {weight}. It must be a number, and not negative.'
                 )
             weights[titles[name]] = weights.get(titles[name], 0.0) + float(weight)
-    skipped = [Skipped(name, "not in the graph") for name in sorted(given.keys() - titles.keys())]
     return Candidates(page, list(titles.values()), skipped), weights
+
+
+def _reason(meant: list[str]) -> str:
+    return f'ambiguous: {len(meant)} have this name, such as "{meant[0]}"' if meant else "not in the graph"

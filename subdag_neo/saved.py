@@ -28,7 +28,7 @@ def delete_result(page: str, store: Store | None = None) -> str:
 
 
 def browser_link(page: str | None = None, store: Store | None = None) -> str:
-    """A link to Neo4j Browser with the query that draws `page`, or lists the results. It holds no password."""
+    """A link to Neo4j Browser with the query that draws `page`, or lists the results. No password."""
     with opened(store) as store:
         store.graph()
         query = query_text("explore/saved_results" if page is None else "explore/result")

@@ -18,7 +18,7 @@ from subdag_neo.store.views import replace_views
 def refresh_views(
     *files: str | Path, store: Store | None = None, download: Download = Download()
 ) -> GraphInfo:
-    """Replace the views with the sum of Wikimedia's page view files, or with those of a day that is fetched."""
+    """Replace the views with the sum of Wikimedia's page view files, or else of a day that is fetched."""
     with opened(store) as store:
         site = site_named(download.wiki) if download.wiki else store.graph().site or Site()
         if not files and download.views == "none":

@@ -32,7 +32,7 @@ def test_the_first_load_names_the_server_and_needs_consent(cli, scratch_store, c
     assert "--replace" in cli("load", toys, "--yes").err
     assert cli("load", toys, "--replace").code == 0
     assert "Red kite" in cli("infer", "kite").out
-    assert "4 articles" in cli("status").out
+    assert "4 items" in cli("status").out
     assert "left running" in cli("stop").out
 
 
@@ -183,6 +183,14 @@ def test_versions_before_5_26_are_refused():
     ]
     with pytest.raises(StoreError, match=r"4\.4\.40, which is too old"):
         checked_version("Neo4j/4.4.40", address)
+
+
+def test_own_names_are_found_in_any_case_unless_that_is_ambiguous(scratch_store, tmp_path):
+    genes = {"subcategories": [], "memberships": [(name, "Genes") for name in ("TP53", "Cat", "CAT")]}
+    sn.load(write_tables(tmp_path / "genes", genes | {"redirects": [("P53", "TP53")]}), store=scratch_store)
+    result = sn.infer(articles={"tp53": 1, "p53": 2, "Cat": 1, "cat": 9}, store=scratch_store)
+    assert {entry.title: entry.views for entry in result.entries} == {"TP53": 3, "Cat": 1}
+    assert [(skipped.title, skipped.reason[:9]) for skipped in result.skipped] == [("cat", "ambiguous")]
 
 
 def test_no_save_writes_nothing(cli, scratch_store, cypher, toys):

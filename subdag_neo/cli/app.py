@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from subdag_neo.cli import evaluate, infer, load, results, server, topics
+from subdag_neo.cli import batch, evaluate, infer, load, results, server, topics
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -33,6 +33,7 @@ for command in (
     load.demo,
     load.load,
     infer.infer,
+    batch.batch,
     evaluate.evaluate,
     topics.train,
     topics.classify,

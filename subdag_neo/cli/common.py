@@ -18,7 +18,7 @@ StoreOption = Annotated[
     Path | None,
     typer.Option(
         metavar="DIR",
-        help="The local database, or :demo. By default NEO4J_URI, SUBDAG_NEO_STORE or the data folder decides.",
+        help="The local database, or :demo. Else NEO4J_URI, SUBDAG_NEO_STORE or the default one.",
     ),
 ]
 LiveOption = Annotated[

@@ -114,9 +114,11 @@ def demo(store: StoreOption = None) -> None:
 def report_lines(graph: "GraphInfo") -> Iterator[str]:
     yield f"  Sources: {', '.join(graph.sources)}"
     yield f"  Rules:   {'wiki' if graph.site else 'none (every name is kept)'}"
-    if graph.top:
+    if graph.top and graph.site:
         yield f"  Top:     {graph.top}"
-    yield from (f"  {count:>13,} {what}" for what, count in graph.counts.items() if count)
+    for what, count in graph.counts.items():
+        if count:
+            yield f"  {count:>13,} {what if graph.site else what.replace('articles', 'items')}"
     if graph.left_out:
         yield "Left out"
         yield from (f"  {count:>13,} {reason}" for reason, count in graph.left_out.items())

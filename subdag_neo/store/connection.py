@@ -36,6 +36,8 @@ class Address:
     def __post_init__(self) -> None:
         if "@" in self.uri:  # never echoed, since it may hold a password
             raise StoreError("Neo4j's address must hold no login. Give NEO4J_USERNAME and NEO4J_PASSWORD.")
+        if not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?://(\[.+\]|[^:/]+)(:\d{1,5})?/?(\?.*)?", self.uri):
+            raise StoreError(f"{self.uri} cannot be used. An address looks like neo4j://localhost:7687.")
 
     def __str__(self) -> str:
         return self.uri + (f" (database {self.database})" if self.database else "")

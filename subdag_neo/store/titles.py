@@ -22,20 +22,26 @@ class Matches(NamedTuple):
 
 
 def resolve(store: Store, names: Iterable[str], graph: GraphInfo | None = None) -> dict[str, str]:
-    """The article that each name stands for: by its title, a redirect, or a display name that is unique."""
+    """The article of each name that stands for just one."""
+    return {name: titles[0] for name, titles in look_up(store, names, graph).items() if len(titles) == 1}
+
+
+def look_up(store: Store, names: Iterable[str], graph: GraphInfo | None = None) -> dict[str, list[str]]:
+    """The articles that each name may stand for: by title, or else by redirect or display name.
+
+    Case matters on a wiki, as it does there. On own data it only decides between two matches.
+    """
     site = (graph or store.graph()).site
-    spellings = {
-        name: list(dict.fromkeys([name, normalise(name, site)] if site else [name])) for name in names
-    }
-    wanted = {spelling for group in spellings.values() for spelling in group if spelling}
-    found = {title: title for title in store.read("existing_titles", titles=list(wanted))[0]["titles"]}
+    spellings = {name: [name, normalise(name, site)] if site else [name] for name in names}
+    wanted = {spelling for group in spellings.values() for spelling in group}
+    found = {title: [title] for title in store.read("existing_titles", titles=list(wanted))[0]["titles"]}
     unknown = {name for group in spellings.values() if found.keys().isdisjoint(group) for name in group}
     if queries := [[name, words.name_query(name)] for name in unknown if name.strip() and len(name) < 1000]:
-        found |= dict(store.read("other_names", queries=queries)[0]["pairs"])
+        for name, exact, any_case in store.read("other_names", queries=queries)[0]["found"]:
+            found[name] = sorted(exact if site else exact or any_case)
     return {
-        name: titles[0]
+        name: next((found[spelling] for spelling in group if found.get(spelling)), [])
         for name, group in spellings.items()
-        if (titles := [found[spelling] for spelling in group if spelling in found])
     }
 
 

@@ -1,0 +1,117 @@
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+from dataclasses import replace
+
+import psutil
+import pytest
+from commands import start, wait_until
+
+import subdag_neo as sn
+
+DEMO = ("--store", ":demo")
+KEYWORDS = ["Apple", "Mercury", "Phoenix", "Java"]
+
+
+def lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def many_pages(count):
+    articles = [
+        "Apple pie",
+        "Apple juice",
+        "Apple Inc.",
+        "Apple TV",
+        "Apple Watch",
+        "Big Apple",
+        "Apple",
+        "Java",
+    ]
+    return [{"page": f"Page {number}", "articles": articles[number % 3 :]} for number in range(count)]
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_each_page_is_what_infer_gives(demo_store, workers):
+    options = sn.Options(estimator="gibbs", seed=1)
+    alone = [
+        replace(sn.infer(keyword, options, store=demo_store, save=False), marginals={})
+        for keyword in KEYWORDS
+    ]
+    assert list(sn.batch(KEYWORDS, options, store=demo_store, save=False, workers=workers)) == alone
+
+
+def test_every_disambiguation_page_is_saved_and_marginals_are_left_alone(cli, demo_store):
+    sn.infer("Will", store=demo_store)
+    marginals = demo_store.read("explore/highest_marginals")
+    code, out, _ = cli("batch", *DEMO)
+    pages = {page["page"]: page for page in lines(out)}
+    assert (code, "marginals" in pages["Apple"], "Mercury" in pages) == (0, False, True)
+    assert sn.read_result("Apple", demo_store).to_dict() == pages["Apple"] | {"marginals": {}}
+    assert demo_store.read("explore/highest_marginals") == marginals
+
+
+def test_bad_pages_are_reported_and_the_rest_go_on(cli, demo_store, tmp_path):
+    path = tmp_path / "pages.jsonl"
+    path.write_text('{"page": "Qqqq"}\n{oops\n{"page": "X", "articles": 3}\n\n{"page": "Java"}\n')
+    code, _, err = cli("batch", path, "-o", tmp_path / "out.jsonl", "--no-save", *DEMO)
+    assert (code, "line 2" in err, "line 3" in err, "Qqqq" in err) == (1, True, True, True)
+    assert ["error" in page for page in lines((tmp_path / "out.jsonl").read_text("utf-8"))] == [True] * 3 + [
+        False
+    ]
+
+
+def test_a_killed_batch_leaves_no_worker_and_resumes(cli, scratch_store, tmp_path):
+    from importlib.resources import files
+
+    sn.load(files("subdag_neo") / "demo_wiki", store=scratch_store)
+    pages, path, output = many_pages(300), tmp_path / "pages.jsonl", tmp_path / "out" / "pages.jsonl"
+    path.write_text("".join(json.dumps(page) + "\n" for page in pages))
+    output.parent.mkdir()
+    command = start("batch", path, "-o", output, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    wait_until(
+        lambda: any(journal.stat().st_size for journal in scratch_store.folder.glob("batches/*.jsonl"))
+    )
+    workers = psutil.Process(command.pid).children(recursive=True)
+    command.kill()
+    command.wait()
+    wait_until(lambda: not any(w.is_running() and w.status() != psutil.STATUS_ZOMBIE for w in workers))
+    assert not output.exists()
+
+    sn.delete_result("Page 0", scratch_store)  # it would come back if it were made again
+    code, _, err = cli("batch", path, "-o", output)
+    assert (code, "Resuming after" in err, list(output.parent.iterdir())) == (0, True, [output])
+    assert [page["page"] for page in lines(output.read_text("utf-8"))] == [page["page"] for page in pages]
+    assert [saved.page for saved in sn.list_results(scratch_store)] == sorted(
+        page["page"] for page in pages[1:]
+    )
+
+
+def test_dask_outlives_a_killed_worker(demo_store, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def dask(*arguments):
+            command = [sys.executable, "-m", "dask", *map(str, arguments), *loopback]
+            process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path))
+            stack.callback(process.kill)
+            return process
+
+        file = tmp_path / "scheduler.json"
+        dask("scheduler", "--port", "0", "--scheduler-file", file)
+        workers = [
+            dask("worker", "--scheduler-file", file, "--no-nanny", "--nthreads", "1") for _ in range(2)
+        ]
+        client = stack.enter_context(distributed.Client(scheduler_file=str(file), timeout=120))
+        client.wait_for_workers(2)
+        pages, outcomes = many_pages(300), []
+        for outcome in sn.batch(pages, store=demo_store, save=False, scheduler=client.scheduler.address):
+            outcomes.append(outcome)
+            if len(outcomes) == 30:
+                workers[0].kill()
+        assert len(client.nthreads()) == 1
+    assert [outcome.page for outcome in outcomes] == [page["page"] for page in pages]
+    last = sn.infer("Page 299", articles=pages[299]["articles"], store=demo_store, save=False)
+    assert outcomes[-1] == replace(last, marginals={})

@@ -1,0 +1,42 @@
+import hashlib
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+from subdag_loaders.errors import StoreError
+from subdag_neo.store.jars import Jar, fetch
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """A Maven repository on loopback, with the folder of one artifact."""
+    folder = tmp_path / "repository" / "org" / "toy" / "kite" / "1"
+    folder.mkdir(parents=True)
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "repository")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield folder, {"test": f"http://127.0.0.1:{server.server_port}"}
+        server.shutdown()
+
+
+def test_jars_appear_only_when_all_are_verified(repository, tmp_path):
+    served, repositories = repository
+    checksum = hashlib.sha256(b"right").hexdigest()
+    jars, folder = (
+        [Jar("org.toy:kite:1", 5, checksum), Jar("org.toy:kite:1:tail", 5, checksum)],
+        tmp_path / "jars",
+    )
+    (served / "kite-1.jar").write_bytes(b"right")
+    with pytest.raises(StoreError, match=r"Could not fetch kite-1-tail\.jar"):
+        fetch(jars, folder, repositories)
+    (served / "kite-1.jar").unlink()  # what was verified is not fetched again
+    (served / "kite-1-tail.jar").write_bytes(b"wrong")
+    with pytest.raises(StoreError, match="wrong checksum"):
+        fetch(jars, folder, repositories)
+    assert not folder.exists()
+    (served / "kite-1-tail.jar").write_bytes(b"right")
+    fetch(jars, folder, repositories)
+    assert [path.read_bytes() for path in folder.iterdir()] == [b"right", b"right"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["jars", "repository"]

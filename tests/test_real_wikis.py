@@ -1,0 +1,23 @@
+import json
+
+import pytest
+
+import subdag_neo as sn
+
+
+@pytest.mark.parametrize("estimator", ["em", "gibbs", "equal"])
+def test_simplewikis_apple_page(simplewiki_store, estimator):
+    result = sn.infer("Apple", sn.Options(estimator=estimator), store=simplewiki_store)
+    heading = {entry.title: heading.category for heading in result.headings for entry in heading.articles}
+    assert heading["Apple pie"] == heading["Apple strudel"] != heading["Apple Macintosh"]
+    assert (result.primary, len(result.entries)) == ("Apple", 18)
+
+
+@pytest.mark.parametrize("schema", ["cl_to", "linktarget"])
+def test_the_latgalian_dumps_load_and_answer(cli, scratch_store, shared, schema):
+    assert "903 articles" in cli("load", shared / "ltgwiki-sql" / schema, "--yes").out
+    for keyword in ("Rēzne", "rezne", "Rēzne (zeimeibu škiršona)"):
+        page = sn.Result.from_dict(json.loads(cli("infer", keyword, "-k", "3", "-f", "json").out))
+        assert (page.page, page.primary) == ("Rēzne", "Rēzne")
+        assert "Rēzne (zeimeibu škiršona)" not in [entry.title for entry in page.entries]
+        assert "Nadabeigti rakstīni" not in page.marginals
