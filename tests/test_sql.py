@@ -227,6 +227,7 @@ PAGE = sql("page", [(1, 0, "Box_kite", 0), (2, 0, "Kite", 0)])
         ({"page": PAGE + sql("redirect", [])}, "more than one table"),
         ({"page": PAGE.replace(b"(2,", b"(1,")}, "two rows have the id 1"),
         ({"page": PAGE.replace(b"'Kite'", b"'Box_kite'")}, "two pages are called 'Box kite'"),
+        ({"page": PAGE.replace(b"(2,", b"(-2,")}, "a row has the id -2"),
         ({"page": []}, "page.sql.gz holds no articles"),
         ({"categorylinks": []}, "puts none of the pages in a category"),
         ({"categorylinks": [(n, "Kites") for n in range(500)]}, "499 of 500 links.*different wikis"),

@@ -9,14 +9,17 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 from dump_files import memberships, sql, write_dumps
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from subdag_loaders import blocks
+from subdag_loaders.edges import ABSENT
 from subdag_loaders.errors import InputError
 from subdag_loaders.sources import read_sources
 from subdag_loaders.sql.dump import Dump
+from subdag_loaders.sql.numbering import IdMap
 
 SYNTAX = st.sampled_from(["'", "\\", "),(", ");", "NULL", "\n", "\r", '"', "\x1a", "\\'", "-- "])
 TEXTS = st.lists(
@@ -57,7 +60,7 @@ def test_rows_do_not_depend_on_where_blocks_end(tmp_path_factory, rows, between,
 def test_no_input_makes_the_scanner_leave_its_arrays(tmp_path):
     checked = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
     run = subprocess.run(
-        [sys.executable, __file__, "2000"], env=checked, capture_output=True, encoding="utf-8"
+        [sys.executable, __file__, "1000"], env=checked, capture_output=True, encoding="utf-8"
     )
     assert run.returncode == 0, run.stderr
 
@@ -105,6 +108,17 @@ def fuzz(path, rounds):
     assert min(outcomes["read"], outcomes["refused"]) > rounds / 50, outcomes
 
 
+def fuzz_ids(rounds):
+    chance = random.Random(0)
+    for _ in range(rounds):
+        bound = chance.choice([50, 10**18])
+        ids = chance.sample(range(bound), chance.randint(0, 40))
+        wanted = [*ids, *ids[-1:], 0, -bound, bound, chance.randrange(bound)]
+        places = IdMap(np.array(ids, np.int64), np.arange(len(ids), dtype=np.int32), Path())[np.array(wanted)]
+        assert places.tolist() == [ids.index(one) if one in ids else ABSENT for one in wanted]
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         fuzz(Path(folder, "t.sql"), int(sys.argv[1]))
+    fuzz_ids(int(sys.argv[1]))

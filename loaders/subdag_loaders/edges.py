@@ -15,8 +15,9 @@ def rows_of(titles: pl.Series, among: pl.Series) -> NDArray[np.int32]:
     >>> rows_of(pl.Series(["b", "z"]), pl.Series(["a", "b"])).tolist()
     [1, -1]
     """
-    wanted = titles.to_frame("title").with_row_index("place")
-    found = wanted.join(among.to_frame("title").with_row_index("row"), on="title").select("place", "row")
+    wanted = titles.to_frame("title").lazy().with_row_index("place")
+    known = among.to_frame("title").lazy().with_row_index("row")
+    found = wanted.join(known, on="title").select("place", "row").collect(engine="streaming")
     rows = np.full(len(titles), ABSENT, np.int32)
     rows[found["place"].to_numpy()] = found["row"].to_numpy()
     return rows

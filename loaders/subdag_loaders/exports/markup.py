@@ -24,6 +24,7 @@ _NOT_PROSE = _elements(
 )
 _ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.S)
 _PREFIXED_LINK = re.compile(r"\[\[([^\[\]{}<>|:\n]++:[^\[\]{}<>|\n]++)(?:\||\]\])")
+_LEGAL = re.compile(r"[^\[\]{}<>|\x00-\x1f]{1,255}")  # a link to any other title is shown as text
 _TEMPLATE = re.compile(r"\{\{\s*+([^\[\]{}<>|#\n]++)\s*+(?=\||\}\})")
 _DESCRIPTION = re.compile(r"\{\{\s*(?:short[ _]description\s*\|(?:\s*1\s*=)?|SHORTDESC:)([^{}|]*)", re.I)
 _BRACES = re.compile(r"(\{\{|^[ :]*+\{\|)|\}\}|^ *+\|\}(?!\})", re.M)
@@ -49,7 +50,7 @@ def as_included(wikitext: str) -> str:
 def categories(wikitext: str, export: Export) -> Iterator[str]:
     for link in _PREFIXED_LINK.findall(wikitext):
         namespace, title = export.split(link)
-        if namespace == CATEGORY_NAMESPACE and title and not link.lstrip().startswith(":"):
+        if namespace == CATEGORY_NAMESPACE and _LEGAL.fullmatch(title) and not link.lstrip().startswith(":"):
             yield title
 
 

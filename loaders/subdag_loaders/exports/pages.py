@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from subdag_loaders import limits
 from subdag_loaders.blocks import read_blocks, read_head
@@ -54,10 +54,7 @@ class Export:
         """Read the description of the site only."""
         if not is_export(path):
             raise InputError(f"{path} is not a MediaWiki export. Make one with the wiki's Special:Export.")
-        events = list(_events(XMLPullParser(["start"]), read_head(path, _HEAD_BYTES), path))
-        if not events:
-            raise _cut_short(path)
-        _, root = events[0]
+        root = _Tree(path).feed(read_head(path, _HEAD_BYTES))
         names = {
             int(key): namespace
             for namespace in root.iterfind("{*}siteinfo/{*}namespaces/{*}namespace")
@@ -89,33 +86,32 @@ class Export:
 
     def pages(self) -> Iterator[Page]:
         """Every page, in the file's order. A file that is cut short raises an error after its last page."""
-        parser: XMLPullParser[Element] = XMLPullParser(["start", "end"])
-        root, wikitext, unfinished, complete = None, "", 0, False
+        tree, unfinished = _Tree(self.path), 0
         for block in read_blocks(self.path):
-            unfinished += len(block)
-            for event, element in _events(parser, block, self.path):
-                if root is None:
-                    root, xmlns = element, element.tag.removesuffix("mediawiki")
-                    page_tag, revision_tag, text_tag = (xmlns + tag for tag in ("page", "revision", "text"))
-                elif event == "start":
-                    continue
-                elif element.tag == revision_tag:
-                    wikitext, unfinished = element.findtext(text_tag, ""), 0
-                    element.clear()
-                elif element.tag == page_tag:
-                    yield self._page(element, xmlns, wikitext)
-                    wikitext, unfinished = "", 0
-                    root.clear()
-                complete = event == "end" and element is root
+            root = tree.feed(block)
+            finished = root[:-1]
+            del root[:-1]
+            yield from self._pages_among(finished)
+            # An export of histories has all of a page's revisions, which need not fit in memory.
+            if older := set(root.findall("{*}page/{*}revision")[:-1]):
+                root[0][:] = [child for child in root[0] if child not in older]
+            unfinished = 0 if finished or older else unfinished + len(block)
             if unfinished > limits.LINE_BYTES:
                 raise LimitError(
                     f"{self.path} has a page longer than the limit of {limits.LINE_BYTES:,} bytes. "
                     "Check that this is an export of pages."
                 )
-        if not complete:
-            raise _cut_short(self.path)
+        yield from self._pages_among(list(tree.close()))
 
-    def _page(self, page: Element, xmlns: str, wikitext: str) -> Page:
+    def _pages_among(self, elements: list[Element]) -> Iterator[Page]:
+        for element in elements:
+            xmlns, _, tag = element.tag.rpartition("}")
+            if tag == "page":
+                yield self._page(element, xmlns and xmlns + "}")
+
+    def _page(self, page: Element, xmlns: str) -> Page:
+        revisions = page.findall(xmlns + "revision")
+        wikitext = revisions[-1].findtext(xmlns + "text", "") if revisions else ""
         title, number = page.findtext(xmlns + "title", ""), page.findtext(xmlns + "ns", "").strip()
         if len(title.encode()) > limits.TITLE_BYTES:
             raise LimitError(
@@ -134,15 +130,29 @@ class Export:
         return Page(namespace, title, wikitext, target)
 
 
-def _events(parser: "XMLPullParser[Element]", block: bytes, path: Path) -> Iterator[tuple[str, Element]]:
-    try:
-        parser.feed(block)
-        yield from parser.read_events()  # type: ignore[misc]  # we ask only for events with elements
-    except ParseError as error:
-        raise InputError(f"{path} is damaged: {error}. Fetch or export it again.") from error
+class _Tree:
+    """A document that can be read and pruned while it grows, with no Python call for each element."""
 
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        builder = TreeBuilder()
+        self._holder = builder.start("document", {})
+        self._parser = XMLParser(target=builder)
 
-def _cut_short(path: Path) -> InputError:
-    return InputError(
-        f"{path} ends before </mediawiki>, so it is cut short or only an excerpt. Fetch it whole."
-    )
+    def feed(self, block: bytes) -> Element:
+        """Parse more, and return the root. Its last child may be unfinished."""
+        try:
+            self._parser.feed(block)
+        except ParseError as error:
+            raise InputError(f"{self._path} is damaged: {error}. Fetch or export it again.") from error
+        return self._holder[0] if len(self._holder) else self._holder
+
+    def close(self) -> Element:
+        try:
+            self._parser.close()
+        except ParseError as error:
+            raise InputError(
+                f"{self._path} ends before </mediawiki>, so it is cut short or only an excerpt. "
+                "Fetch the whole file."
+            ) from error
+        return self._holder[0]

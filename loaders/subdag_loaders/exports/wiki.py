@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from subdag_loaders import limits
 from subdag_loaders.edges import rows_of, unique_edges
 from subdag_loaders.errors import InputError
 from subdag_loaders.exports import markup
-from subdag_loaders.exports.pages import Export
-from subdag_loaders.exports.switches import read_switches
-from subdag_loaders.exports.texts import TEXT_COLUMNS, is_article, tabulate, text_row
+from subdag_loaders.exports.pages import Export, Page
+from subdag_loaders.exports.switches import Switch, read_switches
+from subdag_loaders.exports.texts import TEXT_COLUMNS, tabulate, text_row
 from subdag_loaders.graph import Edges, Graph
 from subdag_loaders.redirects import follow_redirects
 from subdag_loaders.site import Site
 from subdag_loaders.titles import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE
 
-_SCHEMA = pl.Schema({"kind": pl.String(), "links": pl.List(pl.String), "flag": pl.Boolean(), **TEXT_COLUMNS})
+_SCHEMA = pl.Schema({"kind": pl.String(), "links": pl.String(), "flag": pl.Boolean(), **TEXT_COLUMNS})
+_BETWEEN_LINKS = "|"  # in no title; polars takes one string much faster than a list
 _PART = re.compile(r"pages-[a-z-]+?(\d+)\.xml")
 _INCOMPLETE = (
     "An XML export does not show the categories that templates add. "
@@ -29,7 +29,9 @@ _INCOMPLETE = (
 def read_export(exports: Sequence[Export], site: Site) -> Graph:
     """Read all the parts of one wiki's export. Of two pages with one title, the later counts."""
     left_out: Counter[str] = Counter()
-    pages = tabulate(_rows(exports, left_out), _SCHEMA)
+    pages = tabulate(_rows(exports, left_out), _SCHEMA).with_columns(
+        pl.col("links").str.split(_BETWEEN_LINKS)
+    )
     distinct = pages.filter(pl.struct("title", pl.col("kind") == "category").is_last_distinct())
     left_out["repeated pages"] += len(pages) - len(distinct)
     articles, redirects, described = (
@@ -73,32 +75,27 @@ def check_parts(exports: Sequence[Export]) -> None:
 
 
 def _rows(exports: Sequence[Export], left_out: Counter[str]) -> Iterator[tuple[object, ...]]:
-    disambiguation, hidden = read_switches(exports)
+    switches = read_switches(exports)
     for export in exports:
         for page in export.pages():
             if not page.title:
                 left_out["pages with no title"] += 1
-            elif page.namespace == ARTICLE_NAMESPACE and page.redirect is not None:
-                namespace, target = export.split(page.redirect)
-                yield (
-                    "redirect",
-                    [target] * (namespace == ARTICLE_NAMESPACE),
-                    None,
-                    page.title,
-                    None,
-                    None,
-                    None,
-                )
             elif page.namespace in (ARTICLE_NAMESPACE, CATEGORY_NAMESPACE):
-                shown = markup.as_shown(page.wikitext)
-                # The link of a category's redirect is not a membership.
-                body = shown if page.redirect is None else shown.partition("]]")[2]
-                links = [t for t in markup.categories(body, export) if len(t.encode()) <= limits.TITLE_BYTES]
-                templates = markup.templates(shown, export)
-                if is_article(page):
-                    flag = disambiguation.is_set(shown, templates)
-                    yield "article", links, flag, *text_row(page, export, flag)
-                else:
-                    yield "category", links, hidden.is_set(shown, templates), page.title, None, None, None
+                yield _row(page, export, *switches)
             else:
                 left_out["pages of other namespaces"] += 1
+
+
+def _row(page: Page, export: Export, disambiguation: Switch, hidden: Switch) -> tuple[object, ...]:
+    title_only = page.title, None, None, None
+    if page.namespace == ARTICLE_NAMESPACE and page.redirect is not None:
+        namespace, target = export.split(page.redirect)
+        return "redirect", target if namespace == ARTICLE_NAMESPACE else None, None, *title_only
+    shown = markup.as_shown(page.wikitext)
+    body = shown if page.redirect is None else shown.partition("]]")[2]  # a redirect's link is no membership
+    links = _BETWEEN_LINKS.join(markup.categories(body, export)) or None
+    templates = markup.templates(shown, export)
+    if page.namespace == CATEGORY_NAMESPACE:
+        return "category", links, hidden.is_set(shown, templates), *title_only
+    flag = disambiguation.is_set(shown, templates)
+    return "article", links, flag, *text_row(page, export, flag)

@@ -35,6 +35,7 @@ def read_wiki(tables: Mapping[str, Dump], site: Site) -> Graph:
     codes = Codes()
     pages = _Pages(tables["page"], codes, left_out)
     redirects = _read_redirects(tables["redirect"], pages, left_out)
+    del pages.redirects
     articles, hidden = _read_properties(tables["page_props"], pages)
     links = _Links(tables, pages, codes, left_out)
     with_page = pages.categories
@@ -81,7 +82,7 @@ class _Pages:
             numbers.extend(places * _KINDS + kinds)
             left_out["pages of other namespaces"] += int((kinds == _OTHER).sum())
         self._numbers = IdMap(ids.array(), numbers.array(), dump.path)
-        self.articles, self.redirects = titles[_ARTICLE].rechunk(), titles.pop(_REDIRECT).rechunk()
+        self.articles, self.redirects = titles.pop(_ARTICLE).rechunk(), titles.pop(_REDIRECT).rechunk()
         self.categories = categories.array()
         if not len(self.articles):
             raise InputError(f"{dump.path} holds no articles. Fetch the whole file, of a wiki that has some.")
