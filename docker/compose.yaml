@@ -13,7 +13,6 @@ services:
       # Nothing reports to a third party, and Browser may load nothing from one.
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
-      NEO4J_browser_allow__outgoing__connections: "false"
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self'; script-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';
         font-src 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none';

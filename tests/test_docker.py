@@ -73,7 +73,6 @@ def test_the_command_waits_for_the_server_and_has_its_password(services):
     [
         "dbms.usage_report.enabled",
         "client.allow_telemetry",
-        "browser.allow_outgoing_connections",
         "dbms.security.http_static_content_security_policy_header",
     ],
 )

@@ -92,13 +92,11 @@ class DelimitedFile:
 
     def _wrong_width(self, line: int, found: int, expected: int, header: Header) -> InputError:
         separator = SEPARATORS[header.separator]
-        fix = f"Give every row as many, and put double quotes around a value that holds a {separator}."
+        fix = f"Give all rows the same number, and put double quotes around a value that holds a {separator}."
         if not header.line:
             fix = "Write a title, or a title and its weight, on each line; or add a header that has 'title'."
         fields = "1 field" if found == 1 else f"{found} fields"
-        return InputError(
-            f"{self.source}, line {line}: this row has {fields}, not {expected} as above. {fix}"
-        )
+        return InputError(f"{self.source}, line {line}: this row has {fields}, not {expected}. {fix}")
 
 
 def _is_quoted(text: str) -> bool:
