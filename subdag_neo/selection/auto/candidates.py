@@ -1,90 +1,127 @@
 """The categories that could head some of the articles, and the signs that one suits an article."""
 
+from collections.abc import Container
+from functools import cached_property
+
 import numpy as np
 
-from subdag_neo.ancestry import Mask
+from subdag_neo.ancestry import Mask, hops, mask_of
 from subdag_neo.dag import Floats
 from subdag_neo.selection.auto.evidence import Evidence
-from subdag_neo.selection.auto.kinds import IN_BRANCH, IN_FIELD, IS_SPECIFIC
-from subdag_neo.selection.auto.labels import label_of
+from subdag_neo.selection.auto.kinds import (
+    FITS_UNDER,
+    IN_BRANCH,
+    INDIVIDUALS,
+    IS_SPECIFIC,
+    KIND_OF_NOUN,
+    UNKNOWN,
+    USUAL_NAMES,
+)
+from subdag_neo.selection.auto.models import Features
+from subdag_neo.selection.auto.names import label_of
 from subdag_neo.selection.auto.vectors import counts, product
-from subdag_neo.selection.auto.words import stems
+from subdag_neo.selection.auto.words import nouns, stems
 
 MOST_CANDIDATES = 400
+LEAST_AGREEMENT = 0.15  # of what is believed of an article's kind
+LEAST_SOUND_FLOW = 0.1
+KNOWN = 0.3  # the belief from which an article's kind has a say
 
 
 class Candidates:
-    """Columns of the evidence, of which no two have the same label."""
+    """Some of the evidence's categories, no two with the same label. Matrices are article by candidate."""
 
-    def __init__(self, evidence: Evidence, allowed: Mask) -> None:
-        self.evidence = evidence
-        names, nodes = evidence.categories.closure.names, evidence.nodes
-        pull = np.sqrt(evidence.flow).sum(axis=0) + (0.5**evidence.hops * (evidence.hops > 0)).sum(axis=0)
-        columns = np.flatnonzero(allowed[nodes])
-        columns = columns[np.argsort(-pull[columns].round(9), kind="stable")][:MOST_CANDIDATES]
+    def __init__(self, evidence: Evidence, allowed: Mask, taken: Container[str] = ()) -> None:
+        self.evidence, self.categories = evidence, evidence.categories
+        names, reached = self.categories.closure.names, evidence.hops > 0
+        pull = (np.sqrt(evidence.flow) + reached * 0.5**evidence.hops).sum(axis=0).round(9)
+        columns = np.flatnonzero(allowed[evidence.nodes])
+        columns = np.sort(columns[np.argsort(-pull[columns], kind="stable")][:MOST_CANDIDATES])
+        # Of "Albums" and "Albums by artist", the one above more articles stays, or else the higher.
         by_label: dict[str, int] = {}
-        for column in columns.tolist():
-            by_label.setdefault(label_of(names[nodes[column]]), column)
+        for column in columns[np.argsort(-reached.sum(axis=0)[columns], kind="stable")].tolist():
+            if (label := label_of(names[evidence.nodes[column]])) not in taken:
+                by_label.setdefault(label, column)
         self.labels, columns = list(by_label), np.array(list(by_label.values()), dtype=np.int64)
-        self.nodes, self.flow, self.hops = (
-            nodes[columns],
-            evidence.flow[:, columns],
-            evidence.hops[:, columns],
-        )
-        self.reach: Mask = self.hops > 0
+        self.nodes, self.hops = evidence.nodes[columns], evidence.hops[:, columns]
+        self.flow, self.sound_flow = evidence.flow[:, columns], evidence.sound_flow[:, columns]
+        self.kind = self.categories.kind[self.nodes]
+        self.named = self.kind != UNKNOWN
 
-    def features(self, together: Floats) -> dict[str, Floats]:
-        """Arrays that broadcast to article by candidate. `together` is the chance of each pair to share a heading."""
-        evidence, nodes, flow = self.evidence, self.nodes, self.flow
-        categories = evidence.categories
-        friends_flow = product(together, flow)
-        label_stems = [stems(label) for label in self.labels]
+    def at_or_above(self, columns: list[int]) -> Mask:
+        """For each of some candidates, which candidates are it or its ancestors."""
+        dag, nodes = self.categories.dag, self.nodes[columns]
+        above, order = hops(dag, nodes, mask_of(dag, self.nodes)), np.argsort(self.nodes)
+        found: Mask = nodes[:, None] == self.nodes
+        found[above.rows, order[np.searchsorted(self.nodes, above.nodes, sorter=order)]] = True
+        return found
+
+    @cached_property
+    def agreement(self) -> Floats:
+        """The belief that the article is of a kind that belongs under the category."""
+        return product(product(self.evidence.kinds, FITS_UNDER), self.categories.kinds[self.nodes].T)
+
+    @cached_property
+    def credible(self) -> Mask:
+        """Where the category is above the article, and not by drift."""
+        known = self.evidence.kinds.sum(axis=1, keepdims=True)
+        sound = self.sound_flow >= LEAST_SOUND_FLOW
+        of_kind = self.agreement >= np.where(sound & (self.hops <= 2), 0.5, 1) * LEAST_AGREEMENT * known
+        # A canton is a place, and it reaches "Countries" through "Switzerland", but it is no country.
+        listing = INDIVIDUALS[self.kind] & (IS_SPECIFIC[self.kind] > 0) & self.categories.plural[self.nodes]
+        of_kind &= ~listing | (self.sound_flow > self.flow / 3)
+        return (self.hops == 1) | ((self.hops > 0) & np.where(self.named & (known > KNOWN), of_kind, sound))
+
+    def features(self, together: Floats) -> Features:
+        """`together` is each pair's chance to share a heading, which says who an article's friends are."""
+        friends = together / together.sum(axis=1, keepdims=True)
+        breadth = self.categories.breadth[self.nodes]
+        return self._wording(friends) | {
+            "log flow": np.log(self.flow + 1e-3),
+            "soundness": self.sound_flow / (self.flow + 1e-9),
+            "log hops": np.log(np.maximum(self.hops, 1)),
+            "friends' flow": product(friends, self.flow),
+            "friends' reach": product(friends, self.credible),
+            "friends' share": product(together, self.flow) / (self.flow.sum(axis=0) + 0.1),
+            "page's flow": self.flow.mean(axis=0),
+            "page's reach": self.credible.mean(axis=0),
+            "log breadth": np.log(breadth),
+            "breadth": breadth,
+        }
+
+    def _wording(self, friends: Floats) -> Features:
+        evidence, label_stems = self.evidence, [stems(label) for label in self.labels]
         columns = {stem: i for i, stem in enumerate(dict.fromkeys(s for label in label_stems for s in label))}
         wording = counts(label_stems, columns)
         length = np.maximum(wording.sum(axis=1), 1)
 
-        def echo(texts: list[str]) -> Floats:
-            return np.divide(product(counts(evidence.stems(texts), columns) > 0, wording.T), length)
+        def echo(bags: list[list[str]]) -> Floats:
+            return np.divide(product(counts(bags, columns) > 0, wording.T), length)
 
-        named = categories.kind[nodes] >= 0
-        kinds = categories.kinds[nodes]
-        same_kind = product(evidence.kinds * IS_SPECIFIC, kinds.T)
-        same_branch = product(product(evidence.kinds, IN_BRANCH), product(kinds, IN_BRANCH).T)
-        branch_known = product(evidence.kinds, IN_BRANCH).max(axis=1, keepdims=True)
-        general = named & (IS_SPECIFIC[categories.kind[nodes]] == 0)
-        plural = categories.plural[nodes]
-        breadth = categories.breadth[nodes]
+        label_nouns = [nouns(label) for label in self.labels]
+        # "Actors" is plain, and "Canadian actors" is not.
+        plain = (
+            self.named
+            * (np.array([sum(map(KIND_OF_NOUN.__contains__, n)) for n in label_nouns]) / length) ** 2
+        )
+        general = plain * (1 - IS_SPECIFIC[self.kind])  # "People", "Science"
+        crowd = np.log1p(product(evidence.branches.sum(axis=0), IN_BRANCH[self.kind].T))
+        friends_agree = product(friends, self.agreement)
         return {
-            "flow": np.sqrt(flow),
-            "log flow": np.log(flow + 1e-3),
-            "hops": np.log(np.maximum(self.hops, 1)),
-            "friends' flow": friends_flow / together.sum(axis=1, keepdims=True),
-            "friends' reach": product(together, self.reach) / together.sum(axis=1, keepdims=True),
-            "friends' share": friends_flow / (flow.sum(axis=0) + 0.1),
-            "page's flow": flow.mean(axis=0),
-            "page's reach": self.reach.mean(axis=0),
-            "log breadth": np.log(breadth),
-            "breadth": breadth,
-            "in title": echo(evidence.titles),
-            "in definition": echo(evidence.definitions),
-            "in text": echo(evidence.texts),
-            "in categories": echo(evidence.category_names),
-            "keyword": counts(
-                label_stems,
-                dict.fromkeys(evidence.keywords, 0)
-                and {k: i for i, k in enumerate(sorted(evidence.keywords))},
-            ).sum(axis=1)
-            / length,
-            "length": np.log(length),
-            "plural": plural * 1.0,
-            "container": np.array([" by " in categories.closure.names[n] for n in nodes]) * 1.0,
-            "named kind": named * 1.0,
-            "same kind": same_kind,
-            "same named kind": same_kind * named,
-            "same branch": same_branch,
-            "same named branch": same_branch * named,
-            "whole branch": same_branch * general,
-            "same field": product(product(evidence.kinds, IN_FIELD), product(kinds, IN_FIELD).T),
-            "other branch": (branch_known - same_branch) * named,
-            "other branch, plural": (branch_known - same_branch) * named * plural,
+            "in text": echo(evidence.text_stems),
+            "in categories": echo(evidence.category_stems),
+            "keyword": echo([sorted(evidence.keywords)]),
+            "log length": np.log(length),
+            "named": self.named * 1.0,
+            "plain": plain,
+            "plain, log length": plain * np.log(length),
+            "plain, plural": plain * self.categories.plural[self.nodes],
+            "usual name": plain * [not USUAL_NAMES.isdisjoint(found) for found in label_nouns],
+            "agrees": self.agreement,
+            "plain, agrees": plain * self.agreement,
+            "friends agree": friends_agree,
+            "plain, friends agree": plain * friends_agree,
+            "general": general,
+            "general, individuals": general * INDIVIDUALS[self.kind],
+            "general, crowd": general * crowd,
         }

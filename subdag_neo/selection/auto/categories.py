@@ -1,115 +1,107 @@
 """What the names of a closure's categories say about them and about the edges between them."""
 
-import re
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
-from subdag_loaders.kernels import kernel
 
+from subdag_loaders.kernels import kernel
+from subdag_neo.ancestry import Mask
 from subdag_neo.closure import Closure
 from subdag_neo.dag import Floats, Ints
-from subdag_neo.selection.auto.kinds import KIND_OF_NOUN, KINDS, UNKNOWN
-from subdag_neo.selection.auto.words import head_phrase, is_plural, singular, stem, words
+from subdag_neo.estimators.base import pass_up, split
+from subdag_neo.selection.auto.kinds import INDIVIDUALS, KINDS, UNKNOWN
+from subdag_neo.selection.auto.names import read_name
 
-_DATED = re.compile(
-    r"\b(?:1\d|20)\d\d|\d(?:0s|st|nd|rd|th)[ -]?(?:centur|millenn|$)|^\d+s?(?: BCE?)?(?: births| deaths|$)"
-)
-_CALENDAR_HEADS = frozenset(
-    [
-        "birth",
-        "death",
-        "year",
-        "decade",
-        "century",
-        "millennia",
-        "establishment",
-        "disestablishment",
-        "chronology",
-    ]
-)
-_LIFE_AND_DEATH = re.compile(r"(?:living|missing) people|^Events by|deaths|year of ", re.IGNORECASE)
-
-
-class Name(NamedTuple):
-    head: str
-    stems: frozenset[str]
-    plural: bool
-    kind: int
-    dated: bool
-    incidental: bool
-
-
-@lru_cache(maxsize=1 << 16)
-def read_name(name: str) -> Name:
-    phrase = head_phrase(name)
-    nouns = [singular(word) for word in words(phrase)]
-    kinds = [KIND_OF_NOUN[noun] for noun in nouns if noun in KIND_OF_NOUN]
-    head = nouns[-1] if nouns else name
-    dated = bool(_DATED.search(name))
-    return Name(
-        head=head,
-        stems=frozenset(map(stem, words(name))),
-        plural=is_plural(phrase.lower()),
-        kind=kinds[-1] if kinds else UNKNOWN,
-        dated=dated,
-        incidental=head in _CALENDAR_HEADS or bool(_LIFE_AND_DEATH.search(name)) or (dated and not nouns),
-    )
+ENGLISH_SHARE = 0.15  # of the names have a known noun, at least, where the English rules apply
+TOP_BREADTH, TOP_SIZE = (
+    0.6,
+    4.5,
+)  # in any language, a catch-all has this share and number of categories below it
 
 
 class Categories:
-    """Arrays by node, for the root and the categories."""
+    """Arrays by node, for the root and the categories, and by edge, beside `dag.parents`."""
 
     def __init__(self, closure: Closure) -> None:
-        self.closure = closure
-        self.dag = closure.dag
-        self.names = [read_name(name) for name in closure.names]
-        heads, self.stems, *columns = zip(*self.names, strict=True)
-        self.plural, self.kind, self.dated, self.incidental = map(np.array, columns)
-        numbers: dict[str, int] = {}
-        self.head = np.array([numbers.setdefault(head, len(numbers)) for head in heads])
+        self.closure, self.dag = closure, closure.dag
+        self._heads, self._nouns, *columns = zip(*map(read_name, closure.names), strict=True)
+        self.plural, self.kind, self.dated, self.incidental, self.biographical, self._catch_all = map(
+            np.array, columns
+        )
+        self.english = bool(np.sum(self.kind != UNKNOWN) >= max(1, ENGLISH_SHARE * len(self.kind)))
+        if not self.english:
+            self.plural[:], self.kind[:] = False, UNKNOWN
+
+        between = self.dag.starts[self.dag.first_article]  # the edges between categories come first
+        self._child, self._parent = self.dag.children[:between], self.dag.parents[:between]
+        heads, nouns, edges = (
+            self._heads,
+            self._nouns,
+            list(zip(self._child.tolist(), self._parent.tolist(), strict=True)),
+        )
+        self._same_head = np.array([heads[c] == heads[p] for c, p in edges], dtype=np.bool_)
+        self._same_word = np.array([not nouns[c].isdisjoint(nouns[p]) for c, p in edges], dtype=np.bool_)
+        # "Apple products" are not "Apples": they only mention them.
+        self._mention = np.array([heads[p] in nouns[c] for c, p in edges], dtype=np.bool_) & ~self._same_head
+
+    def _for_all_edges(self, values: Floats | Mask, for_memberships: float) -> Floats:
+        return np.append(values, np.full(len(self.dag.parents) - len(values), for_memberships))
 
     @cached_property
     def affinity(self) -> Floats:
-        dag = self.dag
-        n = dag.starts[dag.first_article]
-        child, parent = dag.children[:n], dag.parents[:n]
-        stems = self.stems
-        shared = [
-            not stems[c].isdisjoint(stems[p]) for c, p in zip(child.tolist(), parent.tolist(), strict=True)
-        ]
-        affinity = np.ones(len(dag.parents))
-        affinity[:n] = np.where(self.head[child] == self.head[parent], 8.0, np.where(shared, 2.0, 1.0))
-        affinity[:n] *= np.where(self.plural[child] & self.plural[parent], 3.0, 1.0)
-        affinity[:n] *= np.where((self.kind[child] == self.kind[parent]) & (self.kind[child] >= 0), 3.0, 1.0)
-        return affinity * np.where(self.incidental[dag.parents], 0.01, 1.0)
+        """High for edges that keep to one kind of thing, and low for those into the calendar."""
+        child, parent = self._child, self._parent
+        affinity = np.where(self._same_head, 8.0, np.where(self._same_word, 2.0, 1.0))
+        affinity *= np.where(self.plural[child] & self.plural[parent], 3, 1)
+        affinity *= np.where((self.kind[child] == self.kind[parent]) & (self.kind[child] != UNKNOWN), 3, 1)
+        return self._for_all_edges(affinity, 1.0) * np.where(self.incidental[self.dag.parents], 0.01, 1.0)
 
     @cached_property
-    def split(self) -> Floats:
-        return self.affinity / np.bincount(self.dag.children, self.affinity)[self.dag.children]
+    def _about(self) -> Mask:
+        """Edges from a topic, such as "Iowa": it is one of the "States", but what is in it is no state."""
+        return np.logical_or(~self.plural[self._child] & ~self._same_head, self._mention)
+
+    @cached_property
+    def soundness(self) -> Floats:
+        """For each edge, how surely what is in the child is what the parent's name says."""
+        return self._for_all_edges(np.where(self._about & self.plural[self._parent], 0.2, 1.0), 1.0)
 
     @cached_property
     def breadth(self) -> Floats:
-        """The share of the closure's categories that flow into each."""
-        mass = np.ones(self.dag.first_article)
-        _lift(self.dag.starts, self.dag.parents, self.split, mass)
-        return mass / len(mass)
+        """The share of the closure's categories that lies below each. It needs no count of the whole wiki."""
+        dag, count = self.dag, self.dag.first_article
+        all_sources = replace(dag, n_articles=dag.n_nodes)
+        return pass_up(all_sources, split(dag, self.affinity), (np.arange(dag.n_nodes) < count) / count)[
+            :count
+        ]
+
+    @cached_property
+    def fit_for_heading(self) -> Mask:
+        """For every node. False for the calendar's categories, and for those that hold nearly anything."""
+        dag = self.dag
+        top = (self.kind == UNKNOWN) & (self.breadth > max(TOP_BREADTH, TOP_SIZE / dag.first_article))
+        return np.append(
+            ~(self.dated | self.incidental | self._catch_all | top), np.zeros(dag.n_articles, np.bool_)
+        )
 
     @cached_property
     def kinds(self) -> Floats:
-        dag = self.dag
+        """For every node, the kind that its name tells, or else a mix of its parents' kinds."""
+        dag, named = self.dag, np.flatnonzero(self.kind != UNKNOWN)
         kinds = np.zeros((dag.n_nodes, len(KINDS)))
-        known = np.flatnonzero(self.kind >= 0)
-        kinds[known, self.kind[known]] = 1
-        inherits = np.ones(dag.n_nodes)
-        inherits[: dag.first_article] = np.where(self.kind >= 0, 0, np.where(self.plural, 1, 0.7))
-        _inherit(dag.starts, dag.parents, self.split * inherits[dag.children], kinds)
+        kinds[named, self.kind[named]] = 1
+        inherits = (self.kind == UNKNOWN) & ~self._catch_all
+        shares = split(dag, self.affinity) * self._for_all_edges(inherits[self._child], 1.0)
+        # What is in "Tennis" is still sport, so fields fade less than classes of individuals.
+        fading = np.where(INDIVIDUALS, 0.3, 0.8)
+        _inherit(dag.starts, dag.parents, shares, self._for_all_edges(self._about, 0.0), fading, kinds)
         return kinds
 
 
 @lru_cache(maxsize=1)
 def categories_of(closure: Closure) -> Categories:
-    """The names are read once for the estimator and the selector."""
+    """The estimator and the selector share one reading of the names."""
     return Categories(closure)
 
 
@@ -119,15 +111,11 @@ def edge_affinity(closure: Closure) -> Floats:
 
 
 @kernel
-def _lift(starts: Ints, parents: Ints, split: Floats, mass: Floats) -> None:
-    for node in range(len(mass) - 1, 0, -1):
-        for edge in range(starts[node], starts[node + 1]):
-            mass[parents[edge]] += split[edge] * mass[node]
-
-
-@kernel
-def _inherit(starts: Ints, parents: Ints, split: Floats, values: Floats) -> None:
+def _inherit(
+    starts: Ints, parents: Ints, shares: Floats, fades: Floats, fading: Floats, values: Floats
+) -> None:
     for node in range(len(values)):
         for edge in range(starts[node], starts[node + 1]):
-            for column in range(values.shape[1]):
-                values[node, column] += split[edge] * values[parents[edge], column]
+            for column in range(len(fading)):
+                kept = fading[column] if fades[edge] else 1.0
+                values[node, column] += shares[edge] * kept * values[parents[edge], column]

@@ -5,36 +5,48 @@ from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-from subdag_loaders.errors import InputError, MissingExtraError
 
+from subdag_loaders.errors import InputError, MissingExtraError
 from subdag_neo.dag import Floats
-from subdag_neo.selection.auto.evidence import Evidence
-from subdag_neo.selection.auto.vectors import cosines
-from subdag_neo.selection.auto.words import head_phrase
+from subdag_neo.selection.auto.kinds import IN_BRANCH, IN_FIELD, NOUNS
+from subdag_neo.selection.auto.models import Features
+from subdag_neo.selection.auto.vectors import cosines, product, unit
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 MOST_TOKENS = 64
 CENTRING = 0.7  # how much of the page's mean is taken out, since all its articles share the keyword
+SHARPNESS = 12.0  # turns cosines into log odds of kinds
 
 
-def embedded_similarities(evidence: Evidence) -> dict[str, Floats]:
-    described = zip(evidence.definitions, evidence.qualifiers, evidence.category_names, strict=True)
-    definitions = [definition or qualifier or names for definition, qualifier, names in described]
-    openings = zip(evidence.titles, evidence.texts, strict=True)
-    return {
-        "embedded categories": _compare(evidence.category_names),
-        "embedded definition": _compare(definitions),
-        "embedded head": _compare([head_phrase(definition) for definition in definitions]),
-        "embedded text": _compare(
-            [evidence.without_keywords(f"{title}. {text[:250]}") for title, text in openings]
-        ),
-    }
+class Embeddings:
+    """Of each article's title, its opening, and its definition with its categories."""
+
+    def __init__(self, titles: list[str], texts: list[str], definitions: list[str]) -> None:
+        openings = [f"{title}. {text[:250]}" for title, text in zip(titles, texts, strict=True)]
+        self._vectors = {
+            "title": _embed_all(titles),
+            "text": _embed_all(openings),
+            "definition": _embed_all(definitions),
+        }
+        kinds = _embed_all([", ".join(nouns[:8]) for nouns in NOUNS])
+        self._leanings = product(
+            self._vectors["text"] + self._vectors["definition"], unit(kinds - kinds.mean(axis=0)).T
+        )
+        odds = np.exp(SHARPNESS * self._leanings)
+        self.kinds: Floats = odds / odds.sum(axis=1, keepdims=True)
+
+    def similarities(self) -> Features:
+        profiles = {name: rows - CENTRING * rows.mean(axis=0) for name, rows in self._vectors.items()} | {
+            "field": product(self.kinds, IN_FIELD),
+            "branch": product(self.kinds, IN_BRANCH),
+            "kinds": self._leanings - self._leanings.mean(axis=0),
+        }
+        return {f"embedded {name}": cosines(rows) for name, rows in profiles.items()}
 
 
-def _compare(texts: list[str]) -> Floats:
-    vectors = np.array([embed(text) for text in texts])
-    return cosines((vectors - CENTRING * vectors.mean(axis=0)) * [[bool(text.strip())] for text in texts])
+def _embed_all(texts: list[str]) -> Floats:
+    return np.array([embed(text) for text in texts])
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,84 +1,114 @@
 """What is known of each of a few articles: its words, its kinds and its way up the categories."""
 
-import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from subdag_neo.ancestry import flows, hops
-from subdag_neo.dag import Floats, Ints
+from subdag_neo.dag import ROOT, Floats, Ints
 from subdag_neo.selection.auto.categories import Categories
-from subdag_neo.selection.auto.kinds import IN_BRANCH, KIND_OF_NOUN, KINDS, kinds_named
-from subdag_neo.selection.auto.words import definition, qualifier, singular, stem, stems, words
+from subdag_neo.selection.auto.embedding import Embeddings
+from subdag_neo.selection.auto.kinds import IN_BRANCH, KIND_OF_NOUN, KINDS, PERSON, kinds_of_nouns
+from subdag_neo.selection.auto.vectors import product
+from subdag_neo.selection.auto.words import definition, head_nouns, nouns, qualifier, stem, stems
 
+OPENING = 500  # characters
 KEYWORD_SHARE = 0.6  # a word in more of the titles than this tells no meaning from another
-_TOKEN = re.compile(r"\w+")
+# Votes on an article's kind. Its categories have one vote between them.
+QUALIFIER_VOTES, DEFINITION_VOTES, EMBEDDING_VOTES, TITLE_VOTES, MENTION_VOTES = 2.0, 1.5, 1.0, 0.5, 0.3
+DOUBT = 0.15  # votes for no kind at all
 
 
 class Evidence:
     """Rows are the chosen articles, and columns the categories above any of them, which `nodes` lists."""
 
-    def __init__(self, categories: Categories, upward: Floats, rows: Ints) -> None:
+    def __init__(self, categories: Categories, upward: Floats, rows: Ints, embed: bool = False) -> None:
         closure, dag = categories.closure, categories.dag
-        self.categories, self.rows = categories, rows
-        sources = dag.first_article + rows
-        flow, steps = flows(dag, upward, sources), hops(dag, sources)
-        self.nodes, columns = np.unique(flow.nodes, return_inverse=True)
-        self.flow, self.hops = np.zeros((2, len(rows), len(self.nodes)))
-        self.flow[flow.rows, columns], self.hops[flow.rows, columns] = flow.values, steps.values
+        self.categories, self.sources = categories, dag.first_article + rows
+        steps = hops(dag, self.sources)
+        self.nodes, columns = np.unique(steps.nodes, return_inverse=True)
+        self.hops, self.flow, self.sound_flow = np.zeros((3, len(rows), len(self.nodes)))
+        cells = steps.rows, columns
+        self.hops[cells] = steps.values  # 0 where the category is not above the article
+        self.flow[cells] = flows(dag, upward, self.sources).values  # P(category | article)
+        self.sound_flow[cells] = flows(dag, upward * categories.soundness, self.sources).values
 
         articles = [closure.articles[row] for row in rows.tolist()]
         self.titles = [article.name or article.title for article in articles]
-        self.texts = [f"{article.description} {article.text}".strip() for article in articles]
-        self.definitions = [article.description or definition(article.text) for article in articles]
-        self.qualifiers = [qualifier(title) for title in self.titles]
-        parents = [dag.parents_of(node).tolist() for node in sources.tolist()]
-        self.memberships = [[p for p in own if p and not categories.incidental[p]] for own in parents]
-        self.born = np.array(
-            [
-                any(
-                    categories.names[p].head in ("birth", "death") or closure.names[p] == "Living people"
-                    for p in own
-                )
-                for own in parents
-            ]
-        )
+        self.texts = [f"{article.description} {article.text}".strip()[:OPENING] for article in articles]
+        self._qualifiers = [qualifier(title) for title in self.titles]
+        self._definitions = [a.description[:OPENING] or definition(a.text[:OPENING]) for a in articles]
+        self._memberships = [dag.parents_of(node) for node in self.sources.tolist()]
+        category_names = [
+            ", ".join(closure.names[node] for node in own[(own != ROOT) & ~categories.incidental[own]])
+            for own in self._memberships
+        ]
+        defined = list(map("{}. {}".format, self._definitions, self._qualifiers))
+
         seen = Counter(word for title in self.titles for word in set(stems(title)))
         self.keywords = {word for word, count in seen.items() if count > max(1, KEYWORD_SHARE * len(rows))}
+        self.title_stems, self.text_stems = self._stems(self.titles), self._stems(self.texts)
+        self.definition_stems, self.category_stems = self._stems(defined), self._stems(category_names)
+        self.embeddings = None
+        if embed and categories.english:  # the model reads only English
+            self.embeddings = Embeddings(
+                self.titles, self.texts, list(map("{}. {}".format, defined, category_names))
+            )
 
-    def without_keywords(self, text: str) -> str:
-        return _TOKEN.sub(lambda word: "" if stem(word[0].lower()) in self.keywords else word[0], text)
-
-    def stems(self, texts: list[str]) -> list[list[str]]:
+    def _stems(self, texts: list[str]) -> list[list[str]]:
         return [[word for word in stems(text) if word not in self.keywords] for text in texts]
 
-    @cached_property
-    def category_names(self) -> list[str]:
-        return [", ".join(self.categories.closure.names[node] for node in own) for own in self.memberships]
+    def _telling(self, found: list[str]) -> list[str]:
+        return [noun for noun in found if noun in KIND_OF_NOUN and stem(noun) not in self.keywords]
+
+    @property
+    def reading(self) -> str:
+        """What there is to go by. Each case has its own weights."""
+        if not self.categories.english:
+            return "other language"
+        has_text = 2 * sum(map(bool, self.texts)) > len(self.texts)
+        return ("texts" if has_text else "titles") + (", embedded" if self.embeddings else "")
 
     @cached_property
     def mentions(self) -> Floats:
         """How often the title and the opening use a noun of each kind."""
-        found = np.zeros((len(self.rows), len(KINDS)))
-        for row, (title, text) in enumerate(zip(self.titles, self.texts, strict=True)):
-            for word in words(f"{title} {text}"):
-                if (kind := KIND_OF_NOUN.get(singular(word))) is not None and stem(word) not in self.keywords:
-                    found[row, kind] += 1
+        found = np.zeros((len(self.titles), len(KINDS)))
+        if self.categories.english:
+            for row, (title, text) in enumerate(zip(self.titles, self.texts, strict=True)):
+                for noun in self._telling(nouns(f"{title} {text}")):
+                    found[row, KIND_OF_NOUN[noun]] += 1
         return found
 
     @cached_property
     def kinds(self) -> Floats:
         """The belief that each article is of each kind. A row's sum is near 0 where nothing tells."""
-        votes = self.categories.kinds[self.categories.dag.first_article + self.rows]
-        titles = [self.without_keywords(title) for title in self.titles]
-        for weight, phrases in [(1.5, self.definitions), (2.0, self.qualifiers), (0.5, titles)]:
-            for row, phrase in enumerate(phrases):
-                named = kinds_named(phrase)
-                for position, kind in enumerate(named):  # the head noun comes last, and counts most
-                    votes[row, kind] += weight * 2**position / (2 ** len(named) - 1)
-        votes += 0.3 * self.mentions / np.maximum(self.mentions.sum(axis=1, keepdims=True), 2)
-        votes[self.born] *= np.where(IN_BRANCH[:, 0], 1, 0.1)
-        votes[self.born, 0] += 0.2
-        votes **= 1.5
-        return np.divide(votes, votes.sum(axis=1, keepdims=True) + 0.1)
+        votes = self.categories.kinds[self.sources]
+        if not self.categories.english:
+            return votes
+        votes += QUALIFIER_VOTES * _votes(map(head_nouns, self._qualifiers))
+        votes += DEFINITION_VOTES * _votes(map(head_nouns, self._definitions))
+        votes += TITLE_VOTES * _votes(self._telling(head_nouns(title)) for title in self.titles)
+        votes += MENTION_VOTES * self.mentions / np.maximum(self.mentions.sum(axis=1, keepdims=True), 2)
+        if self.embeddings:
+            votes += EMBEDDING_VOTES * self.embeddings.kinds
+        born = [self.categories.biographical[own].any() for own in self._memberships]
+        votes[born] *= np.where(IN_BRANCH[:, 0], 1, 0.1)
+        votes[born, PERSON] += 0.2
+        votes **= 1.5  # several sources that agree outweigh as many that differ
+        return np.divide(votes, votes.sum(axis=1, keepdims=True) + DOUBT)
+
+    @cached_property
+    def branches(self) -> Floats:
+        return product(self.kinds, IN_BRANCH)
+
+
+def _votes(phrases: Iterable[list[str]]) -> Floats:
+    """One vote for each phrase that names a kind. Each noun counts twice as much as the one before it."""
+    named = list(map(kinds_of_nouns, phrases))
+    votes = np.zeros((len(named), len(KINDS)))
+    for row, kinds in enumerate(named):
+        for position, kind in enumerate(kinds):
+            votes[row, kind] += 2**position / (2 ** len(kinds) - 1)
+    return votes

@@ -5,26 +5,55 @@ from importlib.resources import files
 
 import numpy as np
 
-from subdag_neo.selection.auto.words import head_phrase, singular, words
+Kind = tuple[str, str]  # branch and field
+ANY = "any"  # the field that stands for a whole branch
+UNKNOWN = -1
 
 _TABLE = tomllib.loads(files(__package__).joinpath("kinds.toml").read_text(encoding="utf-8"))
 
-KINDS = [(branch, field) for branch, fields in _TABLE.items() for field in fields]
-UNKNOWN = -1
-KIND_OF_NOUN = {noun: kind for kind, (b, f) in enumerate(KINDS) for noun in _TABLE[b][f].split()}
+KINDS: list[Kind] = [(branch, field) for branch, fields in _TABLE.items() for field in fields]
+NOUNS: list[list[str]] = [_TABLE[branch][field].split() for branch, field in KINDS]
+KIND_OF_NOUN = {noun: kind for kind, nouns in enumerate(NOUNS) for noun in nouns}
+USUAL_NAMES = frozenset(nouns[0] for nouns in NOUNS)
+PERSON = KINDS.index(("people", ANY))
 
 BRANCHES = list(_TABLE)
-FIELDS = sorted({field for _, field in KINDS} - {"any"})
-IN_BRANCH = np.array([[branch == b for b in BRANCHES] for branch, _ in KINDS], dtype=np.float64)
-IN_FIELD = np.array([[field == f for f in FIELDS] for _, field in KINDS], dtype=np.float64)
+_FIELDS = sorted({field for _, field in KINDS} - {ANY})
+IN_BRANCH = np.array([[branch == other for other in BRANCHES] for branch, _ in KINDS], dtype=np.float64)
+IN_FIELD = np.array([[field == other for other in _FIELDS] for _, field in KINDS], dtype=np.float64)
 IS_SPECIFIC = IN_FIELD.sum(axis=1)
+# Kinds whose headings list individuals, and not all that has to do with them
+INDIVIDUALS = np.array(
+    [b in ("people", "places", "organizations") or f in ("plants", "animals") for b, f in KINDS]
+)
 
 
-def kinds_named(phrase: str) -> list[int]:
-    """The kinds of the nouns in a phrase's head, in their order.
+def _fits_under(kind: Kind, heading: Kind) -> float:
+    (branch, field), (heading_branch, heading_field) = kind, heading
+    if heading in (kind, (branch, ANY)):
+        return 1.0
+    if (branch, heading) in [("technology", ("science", ANY)), ("transport", ("technology", ANY))]:
+        return 0.7
+    if field == heading_field != ANY and heading_branch != "people":
+        return 0.4  # a singer under "Music"
+    return 0.15 if branch == heading_branch else 0.0
 
-    >>> [KINDS[kind] for kind in kinds_named("American movie actors of Iowa")]
-    [('arts', 'screen'), ('people', 'screen')]
+
+FITS_UNDER = np.array([[_fits_under(kind, heading) for heading in KINDS] for kind in KINDS])
+
+
+def kinds_of_nouns(nouns: list[str]) -> list[int]:
+    """The kinds that a phrase names, ending with that of the whole phrase.
+
+    >>> [KINDS[kinds_of_nouns(text.split())[-1]] for text in ("movie song", "sport people", "computer science")]
+    [('arts', 'music'), ('people', 'sport'), ('technology', 'computing')]
     """
-    nouns = map(singular, words(head_phrase(phrase)))
-    return [KIND_OF_NOUN[noun] for noun in nouns if noun in KIND_OF_NOUN]
+    kinds = [KIND_OF_NOUN[noun] for noun in nouns if noun in KIND_OF_NOUN]
+    if len(kinds) > 1:
+        (modifier_branch, field), (branch, head_field) = KINDS[kinds[-2]], KINDS[kinds[-1]]
+        if branch in ("people", "buildings"):
+            if modifier_branch != branch and field != ANY and (branch, field) in KINDS:
+                kinds[-2:] = [KINDS.index((branch, field))]
+        elif head_field == ANY and branch in ("science", "technology", "arts"):
+            kinds.pop()
+    return kinds

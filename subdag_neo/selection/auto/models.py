@@ -8,8 +8,9 @@ import numpy as np
 
 from subdag_neo.dag import Floats
 
-Model = dict[str, float]  # a weight for each feature's name
-Models = dict[str, Model]
+Features = dict[str, Floats]  # arrays that broadcast to one shape
+Weights = dict[str, float]  # by feature; one that is not listed weighs nothing
+Models = dict[str, dict[str, Weights]]  # by what there is to read, then by question
 
 BIAS = "bias"
 
@@ -20,9 +21,10 @@ def shipped_models() -> Models:
     return models
 
 
-def log_odds(model: Model, features: dict[str, Floats]) -> Floats:
-    return np.asarray(sum((model[name] * values for name, values in features.items()), model[BIAS]))
+def log_odds(weights: Weights, features: Features) -> Floats:
+    terms = (weights.get(name, 0.0) * values for name, values in features.items())
+    return np.asarray(sum(terms, weights[BIAS]))
 
 
-def probability(model: Model, features: dict[str, Floats]) -> Floats:
-    return 1 / (1 + np.exp(-log_odds(model, features)))
+def logistic(odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-odds))

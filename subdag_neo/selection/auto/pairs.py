@@ -1,4 +1,4 @@
-"""Signs that two articles belong under one heading."""
+"""Signs that two articles belong under one heading. Each is a matrix of article by article."""
 
 import re
 
@@ -6,22 +6,25 @@ import numpy as np
 
 from subdag_neo.dag import Floats
 from subdag_neo.selection.auto.evidence import Evidence
-from subdag_neo.selection.auto.kinds import BRANCHES, IN_BRANCH, IN_FIELD, IS_SPECIFIC
+from subdag_neo.selection.auto.kinds import BRANCHES, IN_FIELD, IS_SPECIFIC
+from subdag_neo.selection.auto.models import Features, logistic
 from subdag_neo.selection.auto.vectors import cosines, product, tf_idf
-from subdag_neo.selection.auto.words import head_phrase, singular, stem, words
+from subdag_neo.selection.auto.words import stem
+
+LONGEST_FITTED_PAGE = 60  # the weights know nothing of longer ones
 
 
-def pair_features(evidence: Evidence, embedded: dict[str, Floats] | None = None) -> dict[str, Floats]:
-    """Matrices of article by article, or values that broadcast to one."""
-    n = len(evidence.rows)
+def pair_features(evidence: Evidence) -> Features:
+    """How alike two articles are, beside how alike each is to the rest of the page."""
+    n = len(evidence.titles)
     features = {}
-    for name, similarity in (_similarities(evidence) | (embedded or {})).items():
+    for name, similarity in _similarities(evidence).items():
         features[name] = alike = np.sqrt(np.maximum(similarity, 0)) * (1 - np.eye(n))
-        usual = alike.sum(axis=1) / max(n - 1, 1)  # what all the page shares is no reason to group
-        features[f"usual {name}"] = (usual[:, None] + usual) / 2
-    branches = product(evidence.kinds, IN_BRANCH)
-    crowd = np.log1p(branches.sum(axis=0))  # editors split a crowded branch by its fields
-    features["crowd"] = product(branches * crowd, branches.T)
+        features[f"usual {name}"] = _midpoints(alike.sum(axis=1) / max(n - 1, 1))
+        features[f"best {name}"] = _midpoints(alike.max(axis=1))
+    branches = evidence.branches
+    crowd = np.log1p(branches.sum(axis=0) * min(1, LONGEST_FITTED_PAGE / n))
+    features["crowd"] = product(branches * crowd, branches.T)  # editors split a crowded branch by its fields
     features["crowd, same kind"] = features["crowd"] * features["kind"]
     for name in ("people", "places", "arts"):
         column = BRANCHES.index(name)
@@ -30,42 +33,61 @@ def pair_features(evidence: Evidence, embedded: dict[str, Floats] | None = None)
         features[f"both {name}, crowd"] = both * crowd[column]
         features[f"both {name}, same kind"] = both * features["kind"]
         features[f"one of {name}"] = np.abs(belief[:, None] - belief)
-    has_text = np.array([bool(text) for text in evidence.texts]) * 1.0
-    features["both have text"] = np.outer(has_text, has_text)
-    features["page size"] = np.full((n, n), np.log(min(n, 60)))
+    capitals = np.array([_share_of_capitals(title) for title in evidence.titles])
+    features["one is a name"] = np.abs(capitals[:, None] - capitals)
+    features["page size"] = np.full((n, n), np.log(min(n, LONGEST_FITTED_PAGE)))
     return features
 
 
-def _similarities(evidence: Evidence) -> dict[str, Floats]:
+def circle_features(odds: Floats, features: Features) -> Features:
+    """A second look, given the first one's log odds: two articles with the same friends belong together."""
+    n = len(odds)
+    chances = logistic(odds) * (1 - np.eye(n))
+    circles = chances + np.eye(n)
+    shares = circles / circles.sum(axis=1, keepdims=True)
+    size, best = np.log1p(chances.sum(axis=1) * min(1, LONGEST_FITTED_PAGE / n)), chances.max(axis=1)
+    return {
+        "first look": odds,
+        "same friends": cosines(circles),
+        "friends are friends": product(product(shares, circles), shares.T),
+        "larger circle": np.maximum(size[:, None], size),
+        "smaller circle": np.minimum(size[:, None], size),
+        "closer friend": np.maximum(best[:, None], best),
+        "farther friend": np.minimum(best[:, None], best),
+    } | {name: features[name] for name in ("branch", "both people", "both places", "both arts")}
+
+
+def _similarities(evidence: Evidence) -> Features:
     categories, nodes = evidence.categories, evidence.nodes
     specificity = -np.log(categories.breadth[nodes]) * ~categories.incidental[nodes]
-    titles, texts = evidence.stems(evidence.titles), evidence.stems(evidence.texts)
-    named = evidence.stems(evidence.category_names)
-    defined = evidence.stems(
-        [f"{d} {q}" for d, q in zip(evidence.definitions, evidence.qualifiers, strict=True)]
-    )
-    heads = [
-        [categories.names[node].head for node in own]
-        + [singular(w) for w in words(head_phrase(d))[-1:] + words(q)[-1:]]
-        for own, d, q in zip(evidence.memberships, evidence.definitions, evidence.qualifiers, strict=True)
-    ]
+    titles, defined = evidence.title_stems, evidence.definition_stems
+    bags = zip(titles, defined, defined, evidence.text_stems, evidence.category_stems, strict=True)
     shapes = np.array([_shape(title, evidence.keywords) for title in evidence.titles])
-    branches = product(evidence.kinds, IN_BRANCH)
-    return {
+    embedded = evidence.embeddings.similarities() if evidence.embeddings else {}
+    return embedded | {
         "flow": cosines(np.sqrt(evidence.flow) * specificity),
-        "near": cosines((evidence.hops > 0) * 0.6**evidence.hops * specificity * ~categories.dated[nodes]),
-        "title": cosines(tf_idf(titles)),
-        "heads": cosines(tf_idf(heads)),
-        "definition": cosines(tf_idf(defined)),
-        "words": cosines(
-            tf_idf([a + b + c + 2 * d for a, b, c, d in zip(titles, texts, named, defined, strict=True)])
+        "nearness": cosines(
+            (evidence.hops > 0) * 0.6**evidence.hops * specificity * ~categories.dated[nodes]
         ),
+        "title": cosines(tf_idf(titles)),
+        "definition": cosines(tf_idf(defined)),
+        "words": cosines(tf_idf([[word for part in bag for word in part] for bag in bags])),
         "shape": (shapes[:, None] == shapes) * 1.0,
         "kind": cosines(evidence.kinds * (0.3 + 0.7 * IS_SPECIFIC)),
-        "branch": product(branches, branches.T),
+        "branch": product(evidence.branches, evidence.branches.T),
         "field": cosines(product(evidence.kinds, IN_FIELD)),
         "mentions": cosines(product(evidence.mentions, IN_FIELD)),
     }
+
+
+def _midpoints(values: Floats) -> Floats:
+    return (values[:, None] + values) / 2
+
+
+def _share_of_capitals(title: str) -> float:
+    """Among the words after the first: high for a name, low for a common noun."""
+    later = re.findall(r"\w+", title.partition("(")[0])[1:]
+    return sum(word[0].isupper() for word in later) / len(later) if later else 0.5
 
 
 def _shape(title: str, keywords: set[str]) -> str:

@@ -9,9 +9,12 @@ from functools import lru_cache
 STEM = 5  # letters; cutting words short is a stemmer for every language that inflects at the end
 
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+")  # \w lacks the vowel signs of India
-_LINKS = "of in by from for on at to with about that who which whose where when based set named used made"
-_PHRASE_END = re.compile(rf" (?:{_LINKS.replace(' ', '|')}) | \(|[,.;:] ")
-_IS_A = re.compile(r" (?:is|was|are|were) (?:(?:one|any|a \w+) of (?:the )?)?(.{3,160}?)(?:\.\s|\.?$|\n)")
+_LINKS = "of in by from for on at to with about that who which whose where when based set named used made located found near starring"
+_PHRASE_END = re.compile(rf" (?:{_LINKS.replace(' ', '|')}) | \(|[;:] |, (?=a )")
+_IS_A = re.compile(
+    r" (?:is|was|are|were) (?!\w+ed |not |also |known |when )"
+    r"(?:(?:one|any|an? (?:kind|type|form|sort|species|genus|series|set|piece)) of )?(.{3,160}?)(?:\.\s|\.?$|\n)"
+)
 _BRACKETS = re.compile(r"\([^()]*\)")
 _QUALIFIER = re.compile(r"\(([^()]*)\)$")
 _IRREGULAR = {"men": "man", "women": "woman", "movies": "movie", "series": "series", "species": "species"}
@@ -30,6 +33,14 @@ def words(text: str) -> list[str]:
     ['albums', 'iowa']
     """
     return [word for word in _WORD.findall(text.lower()) if word not in _STOP]
+
+
+def nouns(text: str) -> list[str]:
+    return list(map(singular, words(text)))
+
+
+def head_nouns(text: str) -> list[str]:
+    return nouns(head_phrase(text))
 
 
 def stems(text: str) -> list[str]:
