@@ -1,6 +1,7 @@
 import bz2
 import json
 import logging
+import re
 import shutil
 import subprocess
 import sys
@@ -75,7 +76,7 @@ def test_the_newest_complete_run_is_chosen(read, mirror, tmp_path, caplog):
     mirror.files["/enwiki/"] += b'<a href="20260401/">no status yet</a> <a href="latest/">latest</a>'
     with caplog.at_level(logging.INFO):
         assert memberships(read()) == KITES
-    assert "the run of 20260101" in caplog.text and "bytes is still to fetch" in caplog.text
+    assert "the run of 20260101" in caplog.text and re.search(r"Fetching (\d+ bytes) of \1", caplog.text)
     assert memberships(read(date="2025-12-01")) == {("Box kite", "20251201")}
     with pytest.raises(InputError, match=r"not complete: it lacks enwiki-20260201-redirect\.sql\.gz"):
         read(date="20260201")

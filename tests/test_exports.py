@@ -137,7 +137,10 @@ def test_unbalanced_markup_does_not_take_quadratic_time(read, piece):
 
 def test_openings_and_descriptions(read):
     graph = read(
-        {"Long": "{{Short description|A long one}}" + "word " * 999, "Bare": "{{short description|none}}"}
+        {
+            "Long": "{{Short description|A long one}}" + "word " * 2_999 + "\n== More ==",
+            "Bare": "{{short description|none}}",
+        }
     )
     assert column(graph.articles, "text") == {"Kite": "A toy.", "Long": " ".join(["word"] * 400)}
     assert column(graph.articles, "description") == {"Long": "A long one"}

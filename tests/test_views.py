@@ -81,6 +81,13 @@ def test_each_wiki_has_its_own_codes(tmp_path, name, lines):
     assert counts([path], name) == {"A": 3}
 
 
+@pytest.mark.parametrize("end", ["\r", " \n", "\r\n\r\n"])
+def test_a_file_that_an_editor_saved(tmp_path, end):
+    lines = ["\ufeffen A 1 0", "en.wikipedia A 9 desktop 2 A2", "en.wikipedia desktop 9 desktop 4 "]
+    (path := tmp_path / "views").write_bytes(end.join([*lines, ""]).encode())
+    assert counts([path], "enwiki") == {"A": 3, "desktop": 4}
+
+
 def test_real_files(shared):
     samples = shared / "dump-samples"
     week = sorted(samples.glob("pageview-complete/*.bz2"))

@@ -1,6 +1,7 @@
 """Streaming files that are too large to read whole."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -16,7 +17,7 @@ BLOCK_BYTES = 2**22
 def read_head(path: Path, size: int = 2**16) -> bytes:
     """The file's first bytes, decompressed."""
     with opened(path) as stream:
-        return stream.read(size)
+        return stream.read(size).removeprefix(BOM_UTF8)
 
 
 def read_blocks(path: Path) -> Iterator[bytes]:
@@ -27,7 +28,7 @@ def read_blocks(path: Path) -> Iterator[bytes]:
         ThreadPoolExecutor(1) as reader,
     ):
         reported = 0
-        coming = reader.submit(stream.read, BLOCK_BYTES)
+        coming = reader.submit(lambda: stream.read(BLOCK_BYTES).removeprefix(BOM_UTF8))
         while block := coming.result():
             position = os.lseek(stream.fileno(), 0, os.SEEK_CUR)
             advance(position - reported)

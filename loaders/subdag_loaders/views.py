@@ -16,8 +16,9 @@ from subdag_loaders.graph import Graph
 from subdag_loaders.site import Site
 from subdag_loaders.wikimedia import view_codes
 
-_LINE = re.compile(rb"[\w.-]+ \S+ (?:\d+ \d+|(?:\w+ )?(?:desktop|mobile-web|mobile-app) \d+ \S*)\r?$", re.M)
+_LINE = re.compile(rb"[\w.-]+ \S+ (?:\d+ \d+|(?:\w+ )?(?:desktop|mobile-web|mobile-app) \d+ \S*)\s*$")
 _NAME = re.compile(r"page(?:views|counts)-\d{6,8}(?:-\w+)?(?:\.gz|\.bz2)?")
+_DEVICES = ["desktop", "mobile-web", "mobile-app"]
 _ROWS_BEFORE_SUMMING = 12_000_000
 
 
@@ -32,7 +33,7 @@ def is_views_name(path: Path) -> bool:
 
 def holds_views(path: Path) -> bool:
     """Whether the file's first lines are page views. A real file may have a stray line among them."""
-    lines = read_head(path, 2**12).splitlines()[:20]
+    lines = [line for line in read_head(path, 2**12).splitlines() if line.strip()][:20]
     return 2 * sum(_LINE.match(line) is not None for line in lines) > len(lines)
 
 
@@ -44,7 +45,7 @@ def check_views(files: Sequence[Path], site: Site) -> None:
             "this one. Name it with --wiki, as in --wiki enwiki."
         )
     for path in files:
-        if not holds_views(path) and read_head(path, 1):
+        if not holds_views(path) and read_head(path):
             raise InputError(f"{path} is not one of Wikimedia's page view files. Check the file.")
 
 
@@ -84,7 +85,7 @@ def add_views(graph: Graph, views: pl.DataFrame) -> None:
 def _whole_lines(path: Path) -> Iterator[bytes]:
     rest = b""
     for block in read_blocks(path):
-        lines, _, rest = (rest + block).rpartition(b"\n")
+        lines, _, rest = (rest + block.replace(b"\r", b"\n")).rpartition(b"\n")
         if len(rest) > limits.LINE_BYTES:
             raise LimitError(
                 f"{path} has a line longer than the limit of {limits.LINE_BYTES:,} bytes. Check the file."
@@ -94,16 +95,22 @@ def _whole_lines(path: Path) -> Iterator[bytes]:
 
 
 def _parse(lines: bytes, codes: list[str]) -> pl.DataFrame:
-    """In every layout the count is the last field but one. Scraps of titles with line breaks have none."""
+    """Some lines of old complete files lack the id. Scraps of titles with line breaks have no count."""
+    code, title, third, fourth, fifth = (pl.col("fields").list.get(n, null_on_oob=True) for n in range(5))
+    count = (
+        pl.when(fourth.is_in(_DEVICES))
+        .then(fifth)
+        .when(third.is_in(_DEVICES))
+        .then(fourth)
+        .when(fourth.str.contains(r"^\d+$"))
+        .then(third)
+    )
     counts = (
         split_text(lines, "\n")
         .str.split(" ")
         .to_frame("fields")
-        .filter(pl.col("fields").list.len() >= 4, pl.col("fields").list.first().is_in(codes))
-        .select(
-            title=pl.col("fields").list.get(1),
-            views=pl.col("fields").list.get(-2).cast(pl.UInt64, strict=False).cast(pl.Float64),
-        )
+        .filter(code.is_in(codes))
+        .select(title=title, views=count.cast(pl.UInt64, strict=False).cast(pl.Float64))
         .drop_nulls()
     )
     titles = counts["title"]

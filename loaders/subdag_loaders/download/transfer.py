@@ -28,7 +28,10 @@ def transfer(client: Client, files: Sequence[RemoteFile], folder: Path) -> list[
     if needed > (free := shutil.disk_usage(folder).free):
         raise OSError(None, f"the download needs {decimal(needed)}, and only {decimal(free)} is free")
     total = decimal(sum(file.size for file in files))
-    log.info("%s holds %s when complete; %s is still to fetch.", folder, total, decimal(needed))
+    if lacking:
+        log.info("Fetching %s of %s into %s", decimal(needed), total, folder)
+    else:
+        log.info("Using the %s already in %s", total, folder)
     with ThreadPoolExecutor(CONNECTIONS) as pool:
         largest_first = sorted(lacking, key=lambda file: -file.size)
         try:

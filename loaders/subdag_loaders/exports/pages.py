@@ -1,6 +1,7 @@
 """Streaming the pages of an XML export."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -53,7 +54,9 @@ class Export:
     def open(cls, path: Path) -> Self:
         """Read the description of the site only."""
         if not is_export(path):
-            raise InputError(f"{path} is not a MediaWiki export. Make one with the wiki's Special:Export.")
+            raise InputError(
+                f"{path} is not a MediaWiki export in UTF-8. Make one with the wiki's Special:Export."
+            )
         root = _Tree(path).feed(read_head(path, _HEAD_BYTES))
         names = {
             int(key): namespace
@@ -118,6 +121,7 @@ class Export:
                 f"{self.path} has a title longer than the limit of {limits.TITLE_BYTES:,} bytes. "
                 "Check the file."
             )
+        title = unicodedata.normalize("NFC", title)
         if number.isdecimal():
             namespace = int(number[:9])
             title = (title if namespace == ARTICLE_NAMESPACE else title.split(":", 1)[-1]).replace("_", " ")

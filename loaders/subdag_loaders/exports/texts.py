@@ -13,6 +13,7 @@ from subdag_loaders.graph import Graph
 from subdag_loaders.titles import ARTICLE_NAMESPACE
 
 OPENING_CHARACTERS = 2_000
+_AMPLE_WIKITEXT = 10_000  # nearly always holds the opening, so the rest of a long page is not stripped
 TEXT_COLUMNS = pl.Schema(dict.fromkeys(("title", "text", "description", "wikitext"), pl.String))
 
 
@@ -47,7 +48,10 @@ def is_article(page: Page) -> bool:
 
 def text_row(page: Page, export: Export, disambiguation: bool) -> tuple[str | None, ...]:
     """Title, opening, short description and, for a disambiguation page, wikitext."""
-    text = markup.plain_text(page.wikitext, export)
+    heading = page.wikitext.find("\n==", _AMPLE_WIKITEXT)
+    text = markup.plain_text(page.wikitext[:heading], export) if heading > 0 else ""
+    if len(text) < OPENING_CHARACTERS:
+        text = markup.plain_text(page.wikitext, export)
     if len(text) > OPENING_CHARACTERS:
         text = text[: max(text.rfind(" ", 0, OPENING_CHARACTERS + 1), OPENING_CHARACTERS - 100)]
     description = markup.short_description(markup.as_shown(page.wikitext))

@@ -49,8 +49,9 @@ def read_export(exports: Sequence[Export], site: Site) -> Graph:
         return unique_edges(rows_of(links["title"], among), rows_of(links["links"], titles))
 
     names = follow_redirects(redirects["title"], redirects["links"].list.first(), articles["title"], left_out)
+    flags = pl.when(pl.col("flag").any()).then("flag")  # unknown, on a wiki that does not use the switch
     return Graph(
-        articles=articles.select(*TEXT_COLUMNS, disambiguation="flag"),
+        articles=articles.select(*TEXT_COLUMNS, disambiguation=flags),
         categories=pl.DataFrame(
             {"title": titles, "hidden": titles.is_in(described.filter("flag")["title"].implode())}
         ),

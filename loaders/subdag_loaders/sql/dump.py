@@ -22,7 +22,7 @@ _INSERT = re.compile(
     rb"\s*(?:INSERT|REPLACE)\s+(?:IGNORE\s+)?INTO\s+" + _NAME + rb"(?:\((?P<columns>[^)]*)\)\s*)?VALUES", re.I
 )
 _WITHOUT_ROWS = re.compile(
-    rb"\xef\xbb\xbf|\s+|--[^\n]*\n|/\*.*?\*/|;|(?:DROP|LOCK|UNLOCK|SET|USE|START|COMMIT)\b[^;]*;", re.I | re.S
+    rb"\s+|--[^\n]*\n|/\*.*?\*/|;|(?:DROP|LOCK|UNLOCK|SET|USE|START|COMMIT)\b[^;]*;", re.I | re.S
 )
 _BANNER = re.compile(rb"^-- (?:MySQL|MariaDB) dump ", re.M)
 _DATABASE = re.compile(rb"^-- Host: .*Database: (\w+)", re.M)
@@ -45,8 +45,8 @@ class Dump:
         head = read_head(path, _STATEMENT_BYTES)
         if not (create := _CREATE.search(head)):
             raise InputError(
-                f"{path} has no CREATE TABLE statement to name its columns, so it is only an excerpt or not "
-                "an SQL dump. Fetch the whole file."
+                f"{path} has no CREATE TABLE statement to name its columns, so it is only an excerpt, or not "
+                "an SQL dump in UTF-8. Fetch the whole file, or dump the table with --result-file."
             )
         database = _DATABASE.search(head, 0, create.start())
         return cls(

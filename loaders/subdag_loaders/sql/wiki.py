@@ -57,7 +57,13 @@ def read_wiki(tables: Mapping[str, Dump], site: Site) -> Graph:
             redirects=redirects,
             site=site,
             left_out=+left_out,
+            notes=_note_damage(pl.concat([articles["title"], kept["title"]])),
         )
+
+
+def _note_damage(titles: pl.Series) -> list[str]:
+    damaged = titles.filter(titles.str.contains("\ufffd", literal=True))
+    return [f"Titles that are not valid UTF-8: {len(damaged):,}, such as {title!r}." for title in damaged[:1]]
 
 
 class _Pages:
