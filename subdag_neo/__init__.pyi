@@ -4,6 +4,13 @@ from .cleaning.settings import Cleaning as Cleaning
 from .closure import Article as Article
 from .closure import Closure as Closure
 from .editing.regroup import regroup as regroup
+from .errors import InputError as InputError
+from .errors import LimitError as LimitError
+from .errors import MissingExtraError as MissingExtraError
+from .errors import NotFoundError as NotFoundError
+from .errors import StoreError as StoreError
+from .errors import SubdagError as SubdagError
+from .errors import UsageError as UsageError
 from .evaluation.running import evaluate as evaluate
 from .graphs import organise_graph as organise_graph
 from .inference import infer as infer

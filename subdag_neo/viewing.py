@@ -5,10 +5,10 @@ from pathlib import Path
 import polars as pl
 
 from subdag_loaders.download import Download
-from subdag_loaders.download.cache import fetch_views
+from subdag_loaders.download.cache import read_day
 from subdag_loaders.errors import UsageError
 from subdag_loaders.site import Site
-from subdag_loaders.views import check_views, read_views
+from subdag_loaders.views import read_views
 from subdag_loaders.wikimedia import site_named
 from subdag_neo.store import Store, opened
 from subdag_neo.store.graph_info import GraphInfo
@@ -23,9 +23,11 @@ def refresh_views(
         site = site_named(download.wiki) if download.wiki else store.graph().site or Site()
         if not files and download.views == "none":
             raise UsageError("Give page view files, or a day to fetch.")
-        check_views([], site)
-        paths = [Path(file) for file in files] or [fetch_views(download)]
-        table = read_views(paths, site)
+        if paths := [Path(file) for file in files]:
+            table = read_views(paths, site)
+        else:
+            day, table = read_day(site, download)
+            paths = [day]
 
         def count(titles: list[str], redirects: list[list[str]]) -> list[float]:
             articles = pl.DataFrame(

@@ -55,8 +55,7 @@ def simplewiki_store(shared, tmp_path_factory):
 @pytest.fixture(scope="session")
 def own_server(tmp_path_factory):
     """The address and password of a server that the product did not start."""
-    docker = servers.docker_answers()
-    with servers.in_docker() if docker else servers.on_this_computer(tmp_path_factory.mktemp("own")) as login:
+    with servers.any_server(tmp_path_factory.mktemp("own")) as login:
         yield login
 
 

@@ -1,10 +1,12 @@
 """A server of the user's own, which may hold their data."""
 
 import json
-import socket
 from contextlib import contextmanager
 
 import pytest
+import trustme
+from cryptography.hazmat.primitives import serialization
+from servers import on_this_computer, unused_port
 from wikis import PIES, TOYS, write_tables
 
 import subdag_neo as sn
@@ -149,11 +151,6 @@ def test_views_are_refreshed_whole_or_not_at_all(cli, scratch_store, tmp_path):
     assert views() == {"Box kite": 7, "Red kite": 3, "Stunt kite": 0}
 
 
-def unused_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
 @pytest.mark.parametrize(
     ("uri", "cause"),
     [
@@ -198,3 +195,31 @@ def test_no_save_writes_nothing(cli, scratch_store, cypher, toys):
     before = everything(cypher)
     assert json.loads(cli("infer", "kite", "--no-save", "-f", "json").out)["page"] == "kite"
     assert everything(cypher) == before
+
+
+def test_tls_and_a_read_only_database(cli, toys, tmp_path, monkeypatch):
+    home, authority = tmp_path / "home", trustme.CA()
+    certificate = authority.issue_cert("127.0.0.1")
+    (home / "tls").mkdir(parents=True)
+    certificate.cert_chain_pems[0].write_to_path(home / "tls" / "public.crt")
+    key = serialization.load_pem_private_key(certificate.private_key_pem.bytes(), None)
+    as_pkcs8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    (home / "tls" / "private.key").write_bytes(key.private_bytes(*as_pkcs8))
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    tls = "server.bolt.tls_level=REQUIRED\ndbms.ssl.policy.bolt.enabled=true\n"
+    tls += "dbms.ssl.policy.bolt.base_directory=tls\n"
+
+    def use(login, scheme):
+        monkeypatch.setenv("NEO4J_URI", login["uri"].replace("bolt", scheme))
+        monkeypatch.setenv("NEO4J_PASSWORD", login["password"])
+
+    with on_this_computer(home, tls) as login:
+        use(login, "bolt+s")
+        assert "certificate" in cli("status").err
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+        use(login, "neo4j+s")
+        assert cli("load", toys, "--yes").code == 0
+    with on_this_computer(home, f"{tls}server.databases.read_only=neo4j\n") as login:
+        use(login, "bolt+ssc")
+        assert "Red kite" in cli("infer", "kite", "--no-save").out
+        assert "--no-save" in cli("infer", "kite").err

@@ -34,7 +34,7 @@ class Journal:
 def journal_at(path: Path) -> Iterator[Journal]:
     """The journal is deleted only if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with locked(path.with_suffix(".lock"), "the same batch in another command to finish"):
+    with locked(path.with_name("batch.lock"), "another batch on this store to finish"):
         with path.open("a+b") as file:
             yield Journal(file)
         path.unlink()

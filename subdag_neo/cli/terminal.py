@@ -1,11 +1,13 @@
 """Results go to standard output or a file, and notes to standard error."""
 
 import logging
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING
 
 import typer
 
@@ -56,15 +58,18 @@ def format_of(path: Path | None) -> Format | None:
 
 
 @contextmanager
-def output_to(path: Path | None) -> Iterator[BinaryIO]:
+def output_to(path: Path | None) -> Iterator[IO[bytes]]:
     """Bytes, so that neither the locale nor Windows' line ends change a result. A file appears whole."""
     if path is None or str(path) == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     check_output(path)
-    with replacing(path) as draft, draft.open("wb") as file:
-        yield file
+    with TemporaryFile() as unnamed:  # a long run that is killed leaves no draft behind
+        yield unnamed
+        unnamed.seek(0)
+        with replacing(path) as draft, draft.open("wb") as file:
+            shutil.copyfileobj(unnamed, file)
 
 
 def check_output(path: Path | None) -> None:

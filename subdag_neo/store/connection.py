@@ -131,6 +131,10 @@ def _explanation(error: Exception, address: Address) -> StoreError:
         return StoreError(f"{address.uri} has no database {address.database}. Check NEO4J_DATABASE.")
     if isinstance(error, exceptions.ConfigurationError):
         return StoreError(f"{address} cannot be used: {detail}")
+    if "CERTIFICATE_VERIFY_FAILED" in f"{error} {error.__cause__!r}":
+        return StoreError(
+            f"The certificate of {address} is not trusted. Name its authority in SSL_CERT_FILE."
+        )
     if isinstance(error, exceptions.ServiceUnavailable | exceptions.SessionExpired):
         return UnreachableError(f"Neo4j at {address} does not answer. Check that it runs. ({detail})")
     return StoreError(f"Neo4j at {address} failed: {detail}")

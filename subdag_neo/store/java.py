@@ -22,7 +22,7 @@ from subdag_neo.store.locks import locked
 from subdag_neo.store.places import cache_folder, data_folder
 
 _MARK = "-Dsubdag.neo.data="
-_OPENS = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")]
+OPENS = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")]
 
 
 def start(arguments: Sequence[str], flags: Sequence[str], output: Path) -> subprocess.Popen[bytes]:
@@ -36,7 +36,7 @@ def start(arguments: Sequence[str], flags: Sequence[str], output: Path) -> subpr
         environment["LC_ALL"] = "C.UTF-8"  # in other locales Java may not open a path with accents
     (home / "tmp").mkdir(exist_ok=True)
     command = [str(JAVA), f"{_MARK}{data_folder()}", f"-Djava.io.tmpdir={home / 'tmp'}", "-XX:-UsePerfData"]
-    command += ["-XX:+UseParallelGC", *_OPENS, *flags, "-cp", str(neo4j_jars() / "*"), *arguments]
+    command += ["-XX:+UseParallelGC", *OPENS, *flags, "-cp", str(neo4j_jars() / "*"), *arguments]
     with output.open("wb") as log:
         return subprocess.Popen(
             command,
