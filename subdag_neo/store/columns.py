@@ -60,7 +60,7 @@ def describe(clean: CleanGraph) -> GraphInfo:
         "redirects": len(graph.redirects),
         "disambiguation pages": int(articles["disambiguation"].sum()),
         "disambiguation pages with wikitext": articles["wikitext"].count(),
-        "articles with views" if graph.site else "articles with a weight": articles["views"].count(),
+        "articles with views" if graph.site else "articles with a weight": int((articles["views"] > 0).sum()),
         "articles with a description": articles["description"].count(),
         "articles with text": articles["text"].count(),
     }
