@@ -39,9 +39,8 @@ def test_a_file_larger_than_any_page_is_refused():
 
 def test_the_diff_marks_a_missing_line_end():
     diff = Regrouped("a\r\nb", "b\r\na", Result("", [], []), [], []).diff("p.txt")
-    assert diff.splitlines(keepends=True)[3:] == [
-        "-a\r\n", "-b\n", "\\ No newline at end of file\n", "+b\r\n", "+a\n", "\\ No newline at end of file\n",
-    ]  # fmt: skip
+    mark = "\\ No newline at end of file\n"
+    assert diff == f"--- p.txt\n+++ p.txt\n@@ -1,2 +1,2 @@\n-a\r\n-b\n{mark}+b\r\n+a\n{mark}"
 
 
 def test_what_the_page_lacks_is_not_linked_anywhere_on_it(demo_store):
