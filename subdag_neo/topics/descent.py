@@ -13,7 +13,7 @@ from subdag_neo.topics.words import Vectors
 # Platt's sigmoid, fitted once on the margins of texts that were kept out of training, in three data sets.
 # On its own it has SLOPE_ALONE. For a whole text it also weighs the margin of the best sibling.
 SLOPE_ALONE = 5.2
-SLOPE, RIVAL_SLOPE = 4.8, -1.5
+SLOPE, RIVAL_SLOPE = 4.8, -1.8
 NO_RIVAL = -1.0  # the margin of a plain "no"
 
 

@@ -12,13 +12,14 @@ from sklearn.svm import LinearSVC
 
 from subdag_loaders.errors import InputError
 from subdag_loaders.progress import stage
-from subdag_neo.dag import Ints
+from subdag_neo.dag import Floats, Ints
 from subdag_neo.topics.hierarchy import Hierarchy
 from subdag_neo.topics.model import Model
 from subdag_neo.topics.words import Columns, Singles, Vectors, Vocabulary, bags_of
 
 OPENING = 5_000  # characters of an example that are read
-LEAST_WEIGHT = 0.02  # smaller ones are most of a model's size, and none of its accuracy
+LEAST_WEIGHT = 0.05  # smaller ones are most of a model's size, and none of its accuracy
+RELEVANCE_POWER, LEAST_DIVERGENCE, PRIOR_TEXTS = 0.15, 0.02, 3
 # Accuracy stops rising after a few passes, long before the solver would call itself converged.
 SVM = {"C": 2.0, "class_weight": "balanced", "intercept_scaling": 0.3, "tol": 0.1, "max_iter": 5}
 
@@ -82,20 +83,42 @@ def fit(
 def _classifiers(
     parent: int, children: dict[int, Ints], own: Ints, vectors: csr_array
 ) -> Iterator[Classifier]:
-    """One SVM for each child. The parent's `own` articles count against all: they belong in none."""
+    """One SVM for each child. The parent's `own` articles count against all, unless a child has them too."""
     rows = np.unique(np.concatenate([own, *children.values()]))
-    labels = np.array([np.isin(rows, examples) for examples in children.values()])
-    in_one_child = labels.sum(axis=0) == 1
+    places = np.searchsorted(rows, np.concatenate(list(children.values())))
+    starts = np.cumsum([0, *map(len, children.values())])
+    labels = csr_array((np.ones(len(places)), places, starts), shape=(len(children), len(rows)))
+    in_one_child = np.bincount(places, minlength=len(rows)) == 1
     local, words = _without_empty_columns(vectors[rows])
-    for child, is_example in zip(children, labels, strict=True):
+    scales = _relevance(local, labels)
+    local.data *= scales[local.indices]
+    for number, child in enumerate(children):
+        is_example = np.bincount(_row(labels, number), minlength=len(rows)) > 0
         if is_example.all() or not len(words):  # nothing to tell apart, as with an only child
             weights, bias = np.zeros(len(words)), 2 * is_example.mean() - 1
         else:
             svm = LinearSVC(**SVM, dual=True, random_state=0).fit(local, is_example)
-            weights, bias = svm.coef_[0], svm.intercept_[0]
+            weights, bias = svm.coef_[0] * scales, svm.intercept_[0]
         kept = np.abs(weights) >= LEAST_WEIGHT
         rivalry = in_one_child[is_example].mean()
         yield Classifier(parent, child, weights[kept].astype(np.float32), words[kept], bias, rivalry)
+
+
+def _relevance(local: csr_array, labels: csr_array) -> Floats:
+    """A scale for each word, from the KL divergence of P(child | word) from P(child).
+
+    P(child | word) is smoothed by PRIOR_TEXTS. The scaled rows keep their mean length.
+    """
+    has_word = csr_array((np.ones(local.nnz), local.indices, local.indptr), shape=local.shape)
+    counts, n_words = labels @ has_word, local.shape[1]
+    of_child = counts.sum(axis=1) / max(counts.sum(), 1)
+    prior = PRIOR_TEXTS * np.repeat(of_child, np.diff(counts.indptr))
+    totals = np.bincount(counts.indices, counts.data, n_words) + PRIOR_TEXTS
+    seen = np.bincount(counts.indices, (counts.data + prior) * np.log1p(counts.data / prior), n_words)
+    scales: Floats = (seen / totals + np.log(PRIOR_TEXTS / totals) + LEAST_DIVERGENCE) ** RELEVANCE_POWER
+    if n_words:
+        scales /= np.sqrt(np.average(scales[local.indices] ** 2, weights=local.data**2))
+    return scales
 
 
 def _without_empty_columns(matrix: csr_array) -> tuple[csr_array, Columns]:

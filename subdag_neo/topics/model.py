@@ -52,7 +52,8 @@ class Model:
     def margins(self, vectors: Vectors, first: Ints, last: Ints, edges: Ints) -> Floats:
         products, dense = np.full(len(edges), -np.inf), np.zeros(len(self.vocabulary.idf), dtype=np.float32)
         _multiply(*self.weights, *vectors, first, last, edges, np.argsort(edges), dense, products)
-        return products + self.biases[edges]
+        products += self.biases[edges]
+        return products
 
 
 @kernel
@@ -73,6 +74,6 @@ def _multiply(
                 dense[words[place]] = weights[place]
         for row in range(first[pair], last[pair]):
             product = 0.0 if starts[row] < starts[row + 1] else -np.inf  # no known word, no vote
-            for place in range(starts[row], starts[row + 1]):
-                product += values[place] * dense[columns[place]]
+            for place in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):  # unsigned is faster
+                product += values[place] * dense[np.uint32(columns[place])]
             products[pair] = max(products[pair], product)

@@ -51,8 +51,8 @@ def read_examples(paths: Paths, wanted: Container[str], site: Site | None) -> It
         if _is_json_lines(path):
             for document in _in_json_lines(path, needs_titles=True):
                 title = document.title
-                if title not in wanted:
-                    title = normalise(title, site) if site else tidy(title).strip()
+                if site and title not in wanted:
+                    title = normalise(title, site)
                 if title in wanted:
                     yield title, document.text
         elif _is_export(path):
@@ -104,20 +104,24 @@ def _in_file(path: Path, title: str) -> Iterator[Document]:
 
 
 def _in_json_lines(path: Path, needs_titles: bool = False) -> Iterator[Document]:
+    line = 0
     for line, record in read_jsonl(path):
         title, text = record.get("title"), record.get("text", ...)
         if not isinstance(text, str | None):
             raise _lacks("text", record, path, line)
-        if isinstance(title, str | int | float) and title != "":
-            yield Document(str(title), text or "", str(title))
+        title = tidy(str(title)).strip() if isinstance(title, str | int | float) else title
+        if title and isinstance(title, str):
+            yield Document(title, text or "", title)
         elif needs_titles or title:
             raise _lacks("title", record, path, line)
         else:
             yield Document(_storable(f"{source_name(path.name)}, line {line}"), text or "")
+    if not line:
+        raise InputError(f"{source_name(path)} is empty. Check that it was written to its end.")
 
 
 def _lacks(key: str, record: dict[str, Any], path: Path, line: int) -> InputError:
-    cause = f'"{key}" is not a string' if key in record else f'there is no "{key}"'
+    cause = f'"{key}" is not a string' if record.get(key) else f'there is no "{key}"'
     return InputError(f'{source_name(path)}, line {line}: {cause}. Write {{"title": "...", "text": "..."}}.')
 
 

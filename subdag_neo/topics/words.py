@@ -28,14 +28,14 @@ START_HEIGHT, START_WIDTH = 5.0, 100.0
 DEFINITION_HEIGHT, DEFINITION_WIDTH = 15.0, 12.0
 COPULAS = "is was are were ist sind est sont es è é är jest"
 IDF_POWER = 0.75
-TEXTS_WITH_ALL_WORDS = 1_000  # among more texts than this, a word that only one of them has is noise
+LEAST_TEXTS, TEXTS_WITH_ALL_WORDS = 3, 1_000  # a rarer word is noise, unless there are few texts
 
 _SEPARATOR, _LETTER, _UNSPACED = 0, 1, 2
 # Thai and Lao, Myanmar, Khmer, kana, Chinese: with no spaces to go by, each pair of neighbours is a word.
 _UNSPACED_BLOCKS = ((0x0E00, 0x0F00), (0x1000, 0x10A0), (0x1780, 0x1800), (0x3040, 0x3100), (0x3400, 0xA000))
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _IN_TITLE = np.uint64(1)  # the lowest bit of a hash
-_BUCKET_SHIFT = np.uint64(46)
+_BUCKET_SHIFT = np.uint64(47)
 _CHARACTERS_AT_ONCE = 2**20
 
 
@@ -64,7 +64,7 @@ class Vocabulary:
     def learn(cls, bags: Bags) -> Self:
         n_texts = len(bags.starts) - 1
         hashes, n_with_word = np.unique(bags.hashes, return_counts=True)
-        kept = n_with_word >= (2 if n_texts > TEXTS_WITH_ALL_WORDS else 1)
+        kept = n_with_word >= (LEAST_TEXTS if n_texts > TEXTS_WITH_ALL_WORDS else 1)
         idf = (1 + np.log(n_texts / n_with_word[kept])) ** IDF_POWER
         return cls(hashes[kept], idf.astype(np.float32))
 
@@ -76,10 +76,10 @@ class Vocabulary:
         return Vectors(values[: starts[-1]], columns[: starts[-1]], starts)
 
     @cached_property
-    def _buckets(self) -> Ints:
+    def _buckets(self) -> NDArray[np.uint32]:
         """Where the hashes with the same leading bits start."""
         leading = (self.hashes >> _BUCKET_SHIFT).astype(np.int64)
-        return np.append(0, np.cumsum(np.bincount(leading, minlength=2 ** (64 - int(_BUCKET_SHIFT)))))
+        return np.searchsorted(leading, np.arange(2 ** (64 - int(_BUCKET_SHIFT)) + 1)).astype(np.uint32)
 
 
 def bags_of(texts: Sequence[str], titles: Sequence[str] | None = None) -> Bags:
@@ -97,13 +97,13 @@ def bags_of(texts: Sequence[str], titles: Sequence[str] | None = None) -> Bags:
 
 
 def _scanned(rows: list[str], copulas: Hashes) -> tuple[Singles, Hashes, Ints]:
-    """Scan rows that are a title and its text by turns."""
-    rows = [unicodedata.normalize("NFC", row) + " " for row in rows]
-    codes = np.frombuffer("".join(rows).encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
-    lengths = np.array([len(row) for row in rows], dtype=np.int64)
-    counts, hashes = np.empty(len(codes), dtype=np.float32), np.empty(len(codes), dtype=np.uint64)
-    slots, sizes = np.full(2 * lengths.max(initial=0), -1, dtype=np.int32), np.zeros_like(lengths)
-    _scan(codes, lengths, *_alphabet(), copulas, slots, counts, hashes, sizes)
+    """The bags of rows that are a title and its text by turns, and the size of each."""
+    rows = [unicodedata.normalize("NFC", row) for row in rows]
+    codes = np.frombuffer(" ".join([*rows, ""]).encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+    hashes, sizes = np.empty(len(codes), dtype=np.uint64), np.array([len(row) + 1 for row in rows], np.int64)
+    _split(codes, *_alphabet(), hashes, sizes)
+    counts = np.empty(sizes.sum(), dtype=np.float32)
+    _count(hashes, sizes, copulas, np.full(4 * sizes.max(initial=0), -1, dtype=np.int32), counts)
     return counts[: sizes.sum()].copy(), hashes[: sizes.sum()].copy(), sizes
 
 
@@ -123,47 +123,62 @@ def _alphabet() -> tuple[NDArray[np.uint8], Hashes]:
 
 
 @kernel
-def _scan(
-    codes: NDArray[np.uint32], lengths: Ints, kinds: NDArray[np.uint8], lower: Hashes, copulas: Hashes,
-    slots: Columns, counts: Singles, hashes: Hashes, sizes: Ints,
-) -> None:  # fmt: skip
-    """`slots` is a hash table of places in `hashes`; a place before the row's first counts as free."""
-    used = start = 0
-    for row in range(len(lengths)):
-        first, n_words, definition = used, 0, -1
-        word, kind, letter = np.uint64(0), _SEPARATOR, np.uint64(0)
-        n_slots = 2 * lengths[row]
-        for code in codes[start : start + lengths[row]]:
-            before, previous = kind, letter
-            kind, letter = kinds[min(code, 0xFFFF)], lower[min(code, 0xFFFF)]
-            if before == _UNSPACED or (before == _LETTER and kind != _LETTER):
-                word = ((word ^ (word >> np.uint64(32))) * _MIX) & ~_IN_TITLE
-                count = BASE + START_HEIGHT / (1 + n_words / START_WIDTH) ** 2
-                if row % 2 == 0:
-                    word, count = word | _IN_TITLE, TITLE
-                elif definition >= 0:
-                    count += DEFINITION_HEIGHT / (1 + ((n_words - definition) / DEFINITION_WIDTH) ** 2)
-                elif word in copulas:
-                    definition = n_words
-                slot = np.int64(word >> np.uint64(33)) * n_slots >> 31
-                while slots[slot] >= first and hashes[slots[slot]] != word:
-                    slot = slot + 1 if slot + 1 < n_slots else 0
-                if slots[slot] < first:
-                    slots[slot], hashes[used], counts[used] = used, word, 0.0
-                    used += 1
-                counts[slots[slot]] += count
-                n_words += 1
-                word = previous * _MIX if kind == _UNSPACED == before else np.uint64(0)
-            if kind != _SEPARATOR:
-                word = (word ^ letter) * _MIX
+def _split(
+    codes: NDArray[np.uint32], kinds: NDArray[np.uint8], lower: Hashes, hashes: Hashes, sizes: Ints
+) -> None:
+    """Hash each word, and turn `sizes` from numbers of characters into numbers of words."""
+    start, used = 0, np.uint64(0)
+    for row in range(len(sizes)):
+        first, word, kind, letter = used, np.uint64(0), _SEPARATOR, np.uint64(0)
+        for code in codes[start : start + sizes[row]]:  # no jumps in here: they would take most of the time
+            before, previous, known = kind, letter, min(code, np.uint32(0xFFFF))
+            kind, letter = kinds[known], lower[known]
+            ended = np.uint64((before == _UNSPACED) | ((before == _LETTER) & (kind != _LETTER)))
+            hashes[used] = word
+            used += ended
+            goes_on = np.uint64((kind == _LETTER) & (before == _LETTER))
+            pairs = np.uint64((kind == _UNSPACED) & (before == _UNSPACED))
+            word = ((word & -goes_on) ^ (previous * _MIX & -pairs) ^ letter) * _MIX
+        start += sizes[row]
         sizes[row] = used - first
-        start += lengths[row]
+
+
+@kernel
+def _count(hashes: Hashes, sizes: Ints, copulas: Hashes, slots: Columns, counts: Singles) -> None:
+    """Keep each word once in its row, in place. `slots` is a hash table of places in `hashes`."""
+    start = used = 0
+    for row in range(len(sizes)):
+        first, definition, n_slots = used, -1, 4 * sizes[row]
+        for position in range(sizes[row]):
+            word = hashes[start + position]
+            word = ((word ^ (word >> np.uint64(32))) * _MIX) & ~_IN_TITLE
+            count = BASE + START_HEIGHT * START_WIDTH**2 / (START_WIDTH + position) ** 2
+            if row % 2 == 0:
+                word, count = word | _IN_TITLE, TITLE
+            elif definition >= 0:
+                count += (
+                    DEFINITION_HEIGHT
+                    * DEFINITION_WIDTH**2
+                    / (DEFINITION_WIDTH**2 + (position - definition) ** 2)
+                )
+            else:
+                for copula in copulas:
+                    definition = position if word == copula else definition
+            slot = np.int64(word >> np.uint64(33)) * n_slots >> 31
+            while slots[slot] >= first and hashes[slots[slot]] != word:  # earlier rows' slots are free
+                slot = slot + 1 if slot + 1 < n_slots else 0
+            if slots[slot] < first:
+                slots[slot], hashes[used], counts[used] = used, word, 0.0
+                used += 1
+            counts[slots[slot]] += count
+        start += sizes[row]
+        sizes[row] = used - first
 
 
 @kernel
 def _look_up(
-    counts: Singles, hashes: Hashes, bag_starts: Ints, known: Hashes, buckets: Ints, idf: Singles,
-    values: Singles, columns: Columns, starts: Ints,
+    counts: Singles, hashes: Hashes, bag_starts: Ints, known: Hashes, buckets: NDArray[np.uint32],
+    idf: Singles, values: Singles, columns: Columns, starts: Ints,
 ) -> None:  # fmt: skip
     for row in range(len(starts) - 1):
         used, squares, has_word = starts[row], 0.0, False
@@ -176,5 +191,6 @@ def _look_up(
                     has_word |= not hashes[place] & _IN_TITLE
                     used += 1
         starts[row + 1] = used if has_word else starts[row]
+        length = np.float32(np.sqrt(squares))
         for place in range(starts[row], starts[row + 1]):
-            values[place] /= np.sqrt(squares)
+            values[place] /= length
