@@ -37,7 +37,7 @@ def read_blocks(path: Path) -> Iterator[bytes]:
             yield block
 
 
-def split_text(data: bytes | memoryview, separator: str) -> pl.Series:
+def split_text(data: bytes, separator: str) -> pl.Series:
     """The parts as a column. Wikimedia's files have a few values that stop in the middle of a character."""
-    parts: pl.Series = pl.Series([str(data, "utf-8", "replace")]).str.split(separator)[0]
+    parts: pl.Series = pl.Series([data.decode("utf-8", "replace")]).str.split(separator)[0]
     return parts

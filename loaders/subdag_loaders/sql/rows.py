@@ -13,6 +13,8 @@ from subdag_loaders.blocks import split_text
 from subdag_loaders.errors import InputError, LimitError
 from subdag_loaders.sql import scanner
 
+_SPACED = bytes.maketrans(b"_", b" ")
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -36,20 +38,23 @@ class Rows:
 
     def texts(self, column: str) -> pl.Series:
         """A column of text. NULL is empty."""
-        joined = np.empty_like(self.data)
-        size, bad_row = scanner.copy_texts(self.data, self.bounds, self.columns.index(column), joined)
-        self._refuse(bad_row, f"{column} is not quoted text")
-        return split_text(joined[:size].data, "\0").head(len(self))
+        return split_text(self._joined(column), "\0").head(len(self))
 
     def titles(self, column: str) -> pl.Series:
         """A column of titles, with spaces for underscores."""
-        titles = self.texts(column).str.replace_all("_", " ", literal=True)
+        titles = split_text(self._joined(column).translate(_SPACED), "\0").head(len(self))
         if (titles.str.len_bytes() > limits.TITLE_BYTES).any():
             raise LimitError(
                 f"{self.path} has a title longer than the limit of {limits.TITLE_BYTES:,} bytes. "
                 "Check that this is the right file."
             )
         return titles
+
+    def _joined(self, column: str) -> bytes:
+        joined = np.empty_like(self.data)
+        size, bad_row = scanner.copy_texts(self.data, self.bounds, self.columns.index(column), joined)
+        self._refuse(bad_row, f"{column} is not quoted text")
+        return joined[:size].tobytes()
 
     def _refuse(self, row: int, cause: str) -> None:
         if row >= 0:
