@@ -53,7 +53,12 @@ class Organiser:
         self.estimator = make_estimator(options).fit(closure.dag, self.weights, affinity)
 
     def choose(self, k: int | None) -> Choice:
-        return Steering(self.closure, self.estimator, replace(self.options, k=k)).choose(self._select)
+        steering = Steering(self.closure, self.estimator, replace(self.options, k=k))
+        if self.automatic and self.closure.site:
+            from subdag_neo.selection.auto.names import label_of
+
+            steering.label_of = label_of
+        return steering.choose(self._select)
 
     def result(self, choice: Choice, page: str = "") -> Result:
         result = lay_out(self.closure, self.weights, self.estimator, choice, page)

@@ -1,5 +1,8 @@
 """Equal weighting and PathEM, against the enumeration of all paths."""
 
+import doctest
+from pathlib import Path
+
 import numpy as np
 import pytest
 from random_dags import closure_of, random_closure, views_of
@@ -123,3 +126,9 @@ def test_a_walk_fills_several_buffers_and_has_a_limit(monkeypatch):
 def test_bad_arrays_are_refused(weights, affinity):
     with pytest.raises(UsageError, match="Give"):
         PathEM().fit(closure_of("a>P b>P").dag, weights, affinity)
+
+
+def test_the_manuals_example():
+    page = Path(__file__).resolve().parents[1] / "docs" / "methods.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert tried and not failed

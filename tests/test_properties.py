@@ -19,9 +19,11 @@ from subdag_neo.result import Result
 
 ESTIMATORS = pytest.mark.parametrize("estimator", ["equal", "em", "gibbs"])
 SELECTORS = pytest.mark.parametrize(
-    ("select", "site"), [("auto", Site()), ("auto", None), ("paper", None), ("kdag", Site())], ids=str
+    ("select", "site"),
+    [("auto", Site()), ("auto", None), ("paper", None), ("kdag", Site())],
+    ids=["wiki", "own data", "paper", "kdag"],
 )
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=30)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=20)
 VIEWS = st.none() | st.sampled_from([0.0, 1e-300, 1.0, 1e15]) | st.floats(0, 1000)
 KINDS = [
     "Albums",

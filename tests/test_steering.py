@@ -35,7 +35,10 @@ def menu(site=None):
     return Closure.from_edges(map(Article, dict(memberships)), memberships, PARENTS, site)
 
 
-@pytest.fixture(params=[("auto", Site()), ("auto", None), ("paper", Site()), ("kdag", None)], ids=str)
+@pytest.fixture(
+    params=[("auto", Site()), ("auto", None), ("paper", Site()), ("kdag", None)],
+    ids=["wiki", "own data", "paper", "kdag"],
+)
 def steer(request):
     select, site = request.param
     return lambda **settings: organise(menu(site), Options(select=select, **settings))
@@ -141,12 +144,14 @@ def test_impossible_wishes(steer, settings, error, message):
         steer(**settings)
 
 
-def test_a_wikis_heading_is_named_by_its_label_or_as_a_link():
-    closure = menu(Site())
-    assert {h.label: h.category for h in organise(closure).headings}["Albums"] == "Albums by artist"
-    for name in ("Albums", "Category:Albums_by_artist"):
-        assert "Albums by artist" not in categories(organise(closure, Options(exclude=name)))
-        assert "Albums by artist" in categories(organise(closure, Options(pin=name, k=1)))
+@pytest.mark.parametrize("name", ["Albums", "Category:Albums_by_artist"])
+def test_a_wikis_heading_is_named_by_its_label_or_as_a_link(name):
+    def labels(**settings):
+        return [heading.label for heading in organise(menu(Site()), Options(**settings)).headings]
+
+    assert "Albums" in labels(exclude="Music")
+    assert "Albums" not in labels(exclude=("Music", name))
+    assert labels(exclude="Music", pin=name, k=1) == labels(pin="Albums by artist", k=1) == ["Albums"]
 
 
 def test_display_names():

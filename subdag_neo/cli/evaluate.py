@@ -8,6 +8,7 @@ import typer
 from subdag_loaders.errors import UsageError
 from subdag_neo.cli.common import OutputOption, StoreOption, chosen_store, expand_settings
 from subdag_neo.cli.terminal import check_output, emit
+from subdag_neo.cli.topics import TextsOption
 from subdag_neo.options import Options
 from subdag_neo.topics.settings import Reading, Training
 
@@ -38,7 +39,7 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Draw the paper's figures 3 to 5.")
     ] = None,
     topics: Annotated[bool, _topics("Score the topic classifier on held-out texts.", "--topics")] = False,
-    texts: Annotated[list[Path] | None, _topics("Texts, if the graph has none.", metavar="FILE")] = None,
+    texts: TextsOption = None,
     paper_grid: Annotated[bool, _topics("Run the Wikitop paper's experiment.", "--paper-grid")] = False,
     store: StoreOption = None,
 ) -> None:

@@ -1,8 +1,8 @@
 """A user's corrections (`exclude`, `root`, `pin`, `move`, `k`, `max_depth`), the same for every selector."""
 
 import logging
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Container
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -31,14 +31,22 @@ Select = Callable[[Options, Mask], Choice]
 NO_HEADING = ("other uses", "other")
 
 
+@dataclass
 class Steering:
-    def __init__(self, closure: Closure, estimator: Estimator, options: Options) -> None:
-        self.closure, self.dag, self.estimator, self.options = closure, closure.dag, estimator, options
+    closure: Closure
+    estimator: Estimator
+    options: Options
+    label_of: Callable[[str], str] = str  # how the selector shows a category of some name
+
+    def __post_init__(self) -> None:
+        self.dag = self.closure.dag
 
     @cached_property
     def categories(self) -> Names:
-        closure = self.closure
-        return Names("category", closure.site, enumerate(closure.categories), enumerate(closure.names))
+        titles, names = self.closure.categories, self.closure.names
+        return Names(
+            "category", self.closure.site, *map(enumerate, (titles, names, map(self.label_of, names)))
+        )
 
     def choose(self, select: Select) -> Choice:
         """Run a selector, and again wherever its choice breaks a rule."""
@@ -49,16 +57,15 @@ class Steering:
             return self._limit_depth(choice, [])
         labels: dict[int, str] = {}
         while True:
-            # Labels come only with a choice, and a user may name a heading by its label.
+            # Some labels come only with a choice, and a user may name a heading by one.
             labels |= choice.labels
             self.categories.add(labels)
             permitted = self._permitted()
             if not permitted[allowed].all():
                 allowed = allowed & permitted
             else:
-                pins = sorted(
-                    {node for name in options.pin for node in self.categories.require(name, "--pin")}
-                )
+                named = {name: self.categories.require(name, "--pin") for name in options.pin}
+                pins = sorted({self._meant(name, nodes, choice.headings) for name, nodes in named.items()})
                 moves = dict(self._move(move, choice) for move in options.move)
                 choice = self._force(replace(choice, labels=labels), pins, moves)
                 if not options.k or not budget or len(choice.headings) <= options.k:
@@ -79,6 +86,11 @@ class Steering:
             roots = self.categories.require(self.options.root, "--root")
             permitted &= np.logical_or.reduce([below(self.dag, root) for root in roots])
         return permitted
+
+    def _meant(self, name: str, nodes: list[int], shown: Container[int]) -> int:
+        """Of the categories that answer to a name: one on the page, one of that very name, or the heaviest."""
+        names, marginals = self.closure.names, self.estimator.marginals_
+        return max(nodes, key=lambda node: (node in shown, names[node] == name, marginals[node], node))
 
     def _check(self, forced: list[int], allowed: Mask) -> None:
         for node in forced:
@@ -117,7 +129,7 @@ class Steering:
             nearest = above.nodes[np.argsort(above.values, kind="stable")[:8]]
             names = ", ".join(self.closure.names[node] for node in nearest) or "none"
             raise UsageError(f'--move: "{title}" is not below "{heading}". Its nearest categories: {names}.')
-        return row, max(nodes, key=lambda node: (node in choice.headings, node))
+        return row, self._meant(heading, nodes, choice.headings)
 
     def _force(self, choice: Choice, pins: list[int], moves: dict[int, int]) -> Choice:
         """A newly pinned heading takes the articles that belong to it, unless they stand lower still."""
@@ -138,7 +150,8 @@ class Steering:
             for node, parent in choice.nesting.items():
                 between = [new for new in added if new in above[node] and parent in (ROOT, *above[new])]
                 nesting[node] = max(between, default=parent)
-        steered = replace(choice, headings=headings, placement=placement, nesting=nesting)
+        labels = {node: self.label_of(self.closure.names[node]) for node in added} | choice.labels
+        steered = Choice(headings, placement, labels, nesting)
         emptied = unused_headings(self.estimator, steered, pins) - unused_headings(self.estimator, choice)
         return without(steered, emptied)
 
