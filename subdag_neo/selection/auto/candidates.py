@@ -22,7 +22,7 @@ from subdag_neo.selection.auto.names import label_of
 from subdag_neo.selection.auto.vectors import counts, product
 from subdag_neo.selection.auto.words import nouns, stems
 
-MOST_CANDIDATES = 400
+MOST_CANDIDATES = 300
 LEAST_AGREEMENT = 0.15  # of what is believed of an article's kind
 LEAST_SOUND_FLOW = 0.1
 KNOWN = 0.3  # the belief from which an article's kind has a say
@@ -34,12 +34,12 @@ class Candidates:
     def __init__(self, evidence: Evidence, allowed: Mask, taken: Container[str] = ()) -> None:
         self.evidence, self.categories = evidence, evidence.categories
         names, reached = self.categories.closure.names, evidence.hops > 0
-        pull = (np.sqrt(evidence.flow) + reached * 0.5**evidence.hops).sum(axis=0).round(9)
-        columns = np.flatnonzero(allowed[evidence.nodes])
-        columns = np.sort(columns[np.argsort(-pull[columns], kind="stable")][:MOST_CANDIDATES])
+        broad = (self.categories.breadth > 0.3) & (self.categories.kind == UNKNOWN)
+        idle = broad[evidence.nodes] & (reached.sum(axis=0) > max(0.8 * len(reached), 4))  # it parts nothing
+        columns = np.flatnonzero(allowed[evidence.nodes] & ~idle)[:MOST_CANDIDATES]
         # Of "Albums" and "Albums by artist", the one above more articles stays, or else the higher.
         by_label: dict[str, int] = {}
-        for column in columns[np.argsort(-reached.sum(axis=0)[columns], kind="stable")].tolist():
+        for column in columns[np.lexsort((evidence.nodes[columns], -reached.sum(axis=0)[columns]))].tolist():
             if (label := label_of(names[evidence.nodes[column]])) not in taken:
                 by_label.setdefault(label, column)
         self.labels, columns = list(by_label), np.array(list(by_label.values()), dtype=np.int64)
@@ -91,12 +91,12 @@ class Candidates:
 
     def _wording(self, friends: Floats) -> Features:
         evidence, label_stems = self.evidence, [stems(label) for label in self.labels]
-        columns = {stem: i for i, stem in enumerate(dict.fromkeys(s for label in label_stems for s in label))}
-        wording = counts(label_stems, columns)
+        vocabulary = [stem for label in label_stems for stem in label]
+        wording = counts(label_stems, vocabulary)
         length = np.maximum(wording.sum(axis=1), 1)
 
         def echo(bags: list[list[str]]) -> Floats:
-            return np.divide(product(counts(bags, columns) > 0, wording.T), length)
+            return np.divide(product(counts(bags, vocabulary) > 0, wording.T), length)
 
         label_nouns = [nouns(label) for label in self.labels]
         # "Actors" is plain, and "Canadian actors" is not.
@@ -110,7 +110,6 @@ class Candidates:
         return {
             "in text": echo(evidence.text_stems),
             "in categories": echo(evidence.category_stems),
-            "keyword": echo([sorted(evidence.keywords)]),
             "log length": np.log(length),
             "named": self.named * 1.0,
             "plain": plain,

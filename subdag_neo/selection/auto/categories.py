@@ -11,7 +11,7 @@ from subdag_neo.closure import Closure
 from subdag_neo.dag import Floats, Ints
 from subdag_neo.estimators.base import pass_up, split
 from subdag_neo.selection.auto.kinds import INDIVIDUALS, KINDS, UNKNOWN
-from subdag_neo.selection.auto.names import read_name
+from subdag_neo.selection.auto.names import NONE, Names
 
 ENGLISH_SHARE = 0.15  # of the names have a known noun, at least, where the English rules apply
 TOP_BREADTH, TOP_SIZE = (
@@ -25,25 +25,22 @@ class Categories:
 
     def __init__(self, closure: Closure) -> None:
         self.closure, self.dag = closure, closure.dag
-        self._heads, self._nouns, *columns = zip(*map(read_name, closure.names), strict=True)
-        self.plural, self.kind, self.dated, self.incidental, self.biographical, self._catch_all = map(
-            np.array, columns
-        )
-        self.english = bool(np.sum(self.kind != UNKNOWN) >= max(1, ENGLISH_SHARE * len(self.kind)))
-        if not self.english:
-            self.plural[:], self.kind[:] = False, UNKNOWN
+        names = Names(closure.names)
+        self.dated, self.incidental, self.biographical = names.dated, names.incidental, names.biographical
+        self.english = bool(np.sum(names.kind != UNKNOWN) >= max(1, ENGLISH_SHARE * len(names.kind)))
+        self.plural, self.kind = names.plural & self.english, np.where(self.english, names.kind, UNKNOWN)
+        self._catch_all = names.catch_all
 
         between = self.dag.starts[self.dag.first_article]  # the edges between categories come first
-        self._child, self._parent = self.dag.children[:between], self.dag.parents[:between]
-        heads, nouns, edges = (
-            self._heads,
-            self._nouns,
-            list(zip(self._child.tolist(), self._parent.tolist(), strict=True)),
+        self._child, self._parent = child, parent = self.dag.children[:between], self.dag.parents[:between]
+        self._same_head = (names.head[child] == names.head[parent]) & (names.head[child] != NONE)
+        lower, upper = (
+            np.where(names.nouns == NONE, NONE - 1, names.nouns)[child].T.copy(),
+            names.nouns[parent].T.copy(),
         )
-        self._same_head = np.array([heads[c] == heads[p] for c, p in edges], dtype=np.bool_)
-        self._same_word = np.array([not nouns[c].isdisjoint(nouns[p]) for c, p in edges], dtype=np.bool_)
+        self._same_word = np.any([(lower == noun).any(axis=0) for noun in upper], axis=0)
         # "Apple products" are not "Apples": they only mention them.
-        self._mention = np.array([heads[p] in nouns[c] for c, p in edges], dtype=np.bool_) & ~self._same_head
+        self._mention = (lower == names.head[parent]).any(axis=0) & ~self._same_head
 
     def _for_all_edges(self, values: Floats | Mask, for_memberships: float) -> Floats:
         return np.append(values, np.full(len(self.dag.parents) - len(values), for_memberships))

@@ -6,14 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from subdag_neo.ancestry import flows, hops
+from subdag_neo.ancestry import Mask, Rows, flows, hops
 from subdag_neo.dag import ROOT, Floats, Ints
 from subdag_neo.selection.auto.categories import Categories
 from subdag_neo.selection.auto.embedding import Embeddings
 from subdag_neo.selection.auto.kinds import IN_BRANCH, KIND_OF_NOUN, KINDS, PERSON, kinds_of_nouns
 from subdag_neo.selection.auto.vectors import product
-from subdag_neo.selection.auto.words import definition, head_nouns, nouns, qualifier, stem, stems
+from subdag_neo.selection.auto.words import STEM, definition, head_nouns, nouns, qualifier, stems
 
+MOST_CATEGORIES = 1000
 OPENING = 500  # characters
 KEYWORD_SHARE = 0.6  # a word in more of the titles than this tells no meaning from another
 # Votes on an article's kind. Its categories have one vote between them.
@@ -22,18 +23,18 @@ DOUBT = 0.15  # votes for no kind at all
 
 
 class Evidence:
-    """Rows are the chosen articles, and columns the categories above any of them, which `nodes` lists."""
+    """Rows are the chosen articles, and columns the categories most above them, which `nodes` lists."""
 
     def __init__(self, categories: Categories, upward: Floats, rows: Ints, embed: bool = False) -> None:
         closure, dag = categories.closure, categories.dag
         self.categories, self.sources = categories, dag.first_article + rows
-        steps = hops(dag, self.sources)
-        self.nodes, columns = np.unique(steps.nodes, return_inverse=True)
-        self.hops, self.flow, self.sound_flow = np.zeros((3, len(rows), len(self.nodes)))
-        cells = steps.rows, columns
-        self.hops[cells] = steps.values  # 0 where the category is not above the article
-        self.flow[cells] = flows(dag, upward, self.sources).values  # P(category | article)
-        self.sound_flow[cells] = flows(dag, upward * categories.soundness, self.sources).values
+        steps, flow = hops(dag, self.sources), flows(dag, upward, self.sources)
+        sound_flow = flows(dag, upward * categories.soundness, self.sources)
+        pull = np.bincount(flow.nodes, np.sqrt(flow.values) + np.exp2(-steps.values)).round(9)
+        self.nodes = np.argsort(-pull, kind="stable")[: min(MOST_CATEGORIES, np.count_nonzero(pull))]
+        self.hops = self._dense(steps)  # 0 where the category is not above the article
+        self.flow = self._dense(flow)  # P(category | article)
+        self.sound_flow = self._dense(sound_flow)  # less what passes from a topic to its class
 
         articles = [closure.articles[row] for row in rows.tolist()]
         self.titles = [article.name or article.title for article in articles]
@@ -57,11 +58,18 @@ class Evidence:
                 self.titles, self.texts, list(map("{}. {}".format, defined, category_names))
             )
 
+    def _dense(self, sparse: Rows) -> Floats:
+        columns = np.full(self.categories.dag.first_article, len(self.nodes))  # the others share a spare one
+        columns[self.nodes] = np.arange(len(self.nodes))
+        dense = np.zeros((len(self.sources), len(self.nodes) + 1))
+        dense[sparse.rows, columns[sparse.nodes]] = sparse.values
+        return dense[:, :-1]
+
     def _stems(self, texts: list[str]) -> list[list[str]]:
         return [[word for word in stems(text) if word not in self.keywords] for text in texts]
 
-    def _telling(self, found: list[str]) -> list[str]:
-        return [noun for noun in found if noun in KIND_OF_NOUN and stem(noun) not in self.keywords]
+    def _telling(self, found: Iterable[str]) -> list[str]:
+        return [noun for noun in found if noun in KIND_OF_NOUN and noun[:STEM] not in self.keywords]
 
     @property
     def reading(self) -> str:
@@ -71,13 +79,18 @@ class Evidence:
         has_text = 2 * sum(map(bool, self.texts)) > len(self.texts)
         return ("texts" if has_text else "titles") + (", embedded" if self.embeddings else "")
 
+    @property
+    def meanings(self) -> Mask:
+        """Which titles are the keyword itself, as "Mercury (planet)" is."""
+        return np.array([set(stems(title.partition(" (")[0])) == self.keywords for title in self.titles])
+
     @cached_property
     def mentions(self) -> Floats:
         """How often the title and the opening use a noun of each kind."""
         found = np.zeros((len(self.titles), len(KINDS)))
         if self.categories.english:
             for row, (title, text) in enumerate(zip(self.titles, self.texts, strict=True)):
-                for noun in self._telling(nouns(f"{title} {text}")):
+                for noun in self._telling(nouns(title) + nouns(text)):
                     found[row, KIND_OF_NOUN[noun]] += 1
         return found
 
@@ -104,7 +117,7 @@ class Evidence:
         return product(self.kinds, IN_BRANCH)
 
 
-def _votes(phrases: Iterable[list[str]]) -> Floats:
+def _votes(phrases: Iterable[Iterable[str]]) -> Floats:
     """One vote for each phrase that names a kind. Each noun counts twice as much as the one before it."""
     named = list(map(kinds_of_nouns, phrases))
     votes = np.zeros((len(named), len(KINDS)))

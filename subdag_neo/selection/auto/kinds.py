@@ -1,9 +1,12 @@
 """Broad kinds of thing, such as "people of music", and the English nouns that name them."""
 
 import tomllib
+from collections.abc import Iterable
 from importlib.resources import files
 
 import numpy as np
+
+from subdag_neo.dag import Ints
 
 Kind = tuple[str, str]  # branch and field
 ANY = "any"  # the field that stands for a whole branch
@@ -39,21 +42,33 @@ def _fits_under(kind: Kind, heading: Kind) -> float:
     return 0.15 if branch == heading_branch else 0.0
 
 
+def _compound(modifier: Kind, head: Kind) -> Kind:
+    (modifier_branch, field), (branch, head_field) = modifier, head
+    if branch in ("people", "buildings"):
+        return (
+            (branch, field)
+            if modifier_branch != branch and field != ANY and (branch, field) in KINDS
+            else head
+        )
+    return modifier if head_field == ANY and branch in ("science", "technology", "arts") else head
+
+
 FITS_UNDER = np.array([[_fits_under(kind, heading) for heading in KINDS] for kind in KINDS])
+_COMPOUNDS = np.array([[KINDS.index(_compound(modifier, head)) for head in KINDS] for modifier in KINDS])
 
 
-def kinds_of_nouns(nouns: list[str]) -> list[int]:
+def compound(modifiers: Ints, heads: Ints) -> Ints:
+    """The kinds of phrases, from those of their last two known nouns."""
+    return np.where(modifiers == UNKNOWN, heads, _COMPOUNDS[modifiers, heads])
+
+
+def kinds_of_nouns(nouns: Iterable[str]) -> list[int]:
     """The kinds that a phrase names, ending with that of the whole phrase.
 
     >>> [KINDS[kinds_of_nouns(text.split())[-1]] for text in ("movie song", "sport people", "computer science")]
     [('arts', 'music'), ('people', 'sport'), ('technology', 'computing')]
     """
     kinds = [KIND_OF_NOUN[noun] for noun in nouns if noun in KIND_OF_NOUN]
-    if len(kinds) > 1:
-        (modifier_branch, field), (branch, head_field) = KINDS[kinds[-2]], KINDS[kinds[-1]]
-        if branch in ("people", "buildings"):
-            if modifier_branch != branch and field != ANY and (branch, field) in KINDS:
-                kinds[-2:] = [KINDS.index((branch, field))]
-        elif head_field == ANY and branch in ("science", "technology", "arts"):
-            kinds.pop()
+    if len(kinds) > 1 and (whole := int(_COMPOUNDS[kinds[-2], kinds[-1]])) != kinds[-1]:
+        kinds[-2:] = [whole]
     return kinds

@@ -1,66 +1,103 @@
-"""What a category's name says: what it holds, whether it may be a heading, and what that heading is called."""
+"""What categories' names say: what they hold, whether they may be headings, and what those are called."""
 
 import re
 import tomllib
-from functools import lru_cache
+from collections.abc import Container, Iterable, Sequence
 from importlib.resources import files
-from typing import NamedTuple
+from itertools import count
 
-from subdag_neo.selection.auto.kinds import UNKNOWN, kinds_of_nouns
-from subdag_neo.selection.auto.words import head_phrase, is_plural, nouns
+import numpy as np
 
-_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)|\d(?:0s|st|nd|rd|th)\b|^\d+(?: BCE?)?$")
+from subdag_neo.ancestry import Mask
+from subdag_neo.dag import Ints
+from subdag_neo.selection.auto.kinds import KIND_OF_NOUN, UNKNOWN, compound
+from subdag_neo.selection.auto.words import LINKS, is_plural, singular, words
+
+NONE = -1
+WIDTH = 6  # nouns of a name that are compared
+
 _RULES = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
-_PERIODS, _CALENDAR, _BIRTHS_AND_DEATHS, _EVERYONE, _CATCH_ALLS = (
-    frozenset(_RULES[key]) for key in ("periods", "calendar", "births_and_deaths", "everyone", "catch_alls")
-)
+_LISTS = {key: frozenset(values) for key, values in _RULES.items()}
+_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)|\d0s\b")
 # "Albums by year" only sorts other categories. "Songs by Prince" and "Films directed by women" do not.
 _SORTED_BY = re.compile(
     r"(?<!ed) by [a-z].*| nach .+| (?:par|por|per|naar|efter|według|podle|pēc|piec|по) [a-zà-ÿа-я].*"
 )
-# What editors call these sections
-_USUAL_LABELS = [
+_USUAL_LABELS = [  # what editors call these sections
     (re.compile(r"^Geography$"), "Places"),
     (re.compile(r"^Geography of "), "Places in "),
     (re.compile(r"^Entertainment$"), "Arts and entertainment"),
 ]
 
 
-class Name(NamedTuple):
-    head: str  # the head noun, in the singular
-    nouns: frozenset[str]
-    plural: bool
-    kind: int
-    dated: bool  # "1994 albums", "Albums by year"
-    incidental: bool  # says nothing of what an article is: "1994", "1994 births"
-    biographical: bool  # except that it is about a person
-    catch_all: bool
+class Names:
+    """Arrays with a value for each name. A closure can have tens of thousands, so each word is read only once.
+
+    >>> names = Names(["1994 rock albums by artist", "1994 births", "Albums"])
+    >>> names.dated.tolist(), names.incidental.tolist(), bool(names.head[0] == names.head[2])
+    ([True, True, False], [False, True, False], True)
+    """
+
+    def __init__(self, names: Sequence[str]) -> None:
+        lowered = [name.lower() for name in names]
+        self._size = len(names)
+        self._owner = np.repeat(np.arange(self._size), [name.count(" ") + 1 for name in lowered])
+        tokens, self._token = _numbered(" ".join(lowered).split(" "))
+        last_words = [found[-1] if found else "" for found in map(words, tokens)]
+        nouns = list(map(singular, last_words))
+        is_noun = np.array(list(map(bool, nouns)))[self._token]
+        noun = _numbered(nouns)[1][self._token]
+
+        links = np.array([token in LINKS or token[:1] == "(" for token in tokens])[self._token]
+        in_head = is_noun & (self._rank(links) == 0)
+        self.head = self._last(in_head, noun)  # a number for the head noun
+        head = self._last(in_head, self._token)
+        self.nouns = np.full((self._size, WIDTH + 1), NONE)
+        self.nouns[self._owner[is_noun], np.minimum(self._rank(is_noun)[is_noun] - 1, WIDTH)] = noun[is_noun]
+        self.plural = np.array([*map(is_plural, last_words), False])[head]
+
+        kind = np.array([KIND_OF_NOUN.get(noun, UNKNOWN) for noun in nouns])[self._token]
+        known = in_head & (kind != UNKNOWN)
+        before_last = known & (self._rank(known) < self._total(known)[self._owner])
+        self.catch_all = (
+            _among(lowered, _LISTS["catch_alls"]) | _among([*nouns, ""], _LISTS["catch_all_heads"])[head]
+        )
+        self.kind = np.where(
+            self.catch_all, UNKNOWN, compound(self._last(before_last, kind), self._last(known, kind))
+        )
+
+        dates = _among(nouns, _LISTS["periods"]) | np.array(
+            [not t.isalpha() and bool(_YEAR.search(t)) for t in tokens]
+        )
+        bare = head == NONE  # "44"
+        self.dated = bare | (self._total(dates[self._token]) > 0)  # "1994 albums", "Albums by year"
+        births = self._total(_among(tokens, _LISTS["births_and_deaths"])[self._token]) > 0
+        self.biographical = births | _among(lowered, _LISTS["everyone"])
+        # These say nothing of what an article is, or only that it is about a person.
+        self.incidental = self.biographical | bare | _among([*nouns, ""], _LISTS["calendar"])[head]
+        self.incidental |= self.dated & _among([*nouns, ""], {"event"})[head]
+
+    def _total(self, chosen: Mask) -> Ints:
+        return np.bincount(self._owner[chosen], minlength=self._size)
+
+    def _rank(self, chosen: Mask) -> Ints:
+        """For each token, how many of the chosen its name has had so far."""
+        totals = self._total(chosen)
+        return np.subtract(np.cumsum(chosen), (np.cumsum(totals) - totals)[self._owner])
+
+    def _last(self, chosen: Mask, values: Ints) -> Ints:
+        """For each name, the value of its last chosen token."""
+        totals = self._total(chosen)
+        return np.where(totals > 0, np.append(NONE, values[chosen])[np.cumsum(totals)], NONE)
 
 
-@lru_cache(maxsize=1 << 16)
-def read_name(name: str) -> Name:
-    """
-    >>> name = read_name("1994 rock albums by artist")
-    >>> name.head, name.plural, name.dated, name.incidental
-    ('album', True, True, False)
-    """
-    lowered, phrase, all_nouns = name.lower(), head_phrase(name), nouns(name)
-    head_nouns = all_nouns if phrase == name else nouns(phrase)
-    head = head_nouns[-1] if head_nouns else name
-    kinds = kinds_of_nouns(head_nouns)
-    dated = bool(_YEAR.search(name)) or not _PERIODS.isdisjoint(all_nouns)
-    biographical = lowered in _EVERYONE or not _BIRTHS_AND_DEATHS.isdisjoint(lowered.split())
-    catch_all = lowered in _CATCH_ALLS or head in ("category", "topic") or "-speaking " in name
-    return Name(
-        head=head,
-        nouns=frozenset(all_nouns),
-        plural=is_plural(phrase.lower()),
-        kind=kinds[-1] if kinds and not catch_all else UNKNOWN,
-        dated=dated,
-        incidental=biographical or head in _CALENDAR or (dated and (head == "event" or not head_nouns)),
-        biographical=biographical,
-        catch_all=catch_all,
-    )
+def _numbered(texts: list[str]) -> tuple[list[str], Ints]:
+    numbers = dict(zip(dict.fromkeys(texts), count()))
+    return list(numbers), np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
+
+
+def _among(texts: Iterable[str], listed: Container[str]) -> Mask:
+    return np.fromiter(map(listed.__contains__, texts), np.bool_)
 
 
 def label_of(name: str) -> str:

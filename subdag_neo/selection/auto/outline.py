@@ -11,14 +11,16 @@ from subdag_neo.selection.auto.appraisal import Appraisal
 from subdag_neo.selection.auto.candidates import Candidates
 from subdag_neo.selection.auto.categories import categories_of
 from subdag_neo.selection.auto.evidence import Evidence
+from subdag_neo.selection.auto.kinds import FITS_UNDER, UNKNOWN
 from subdag_neo.selection.auto.models import Models, shipped_models
 from subdag_neo.selection.auto.sections import LONGEST_SECTION, page_sections, subsections
+from subdag_neo.selection.auto.vectors import product
 from subdag_neo.selection.choice import Choice
 
 SHORTEST_PAGE = 8  # fewer articles stay a flat list
-DEEPEST = 4
 SAMPLE = 120  # articles that choose the headings of a longer list
-LEAST_FLOW = 0.1  # for the others to stand under one
+MOST_SAMPLES = 3
+LEAST_SUPPORT = 0.08  # by flow and by kind, for the others to stand under one
 
 
 def select(
@@ -43,18 +45,36 @@ class Outline:
     ) -> None:
         self.closure, self.dag, self.categories = closure, closure.dag, categories_of(closure)
         self.weights, self.upward, self.options, self.models = weights, upward, options, models
-        self.deepest = options.max_depth or DEEPEST
+        self.deepest = options.max_depth or (3 if self.dag.n_articles < 1000 else 4)
         self.placement = np.full(self.dag.n_articles, ROOT)
         self.parents: dict[int, int] = {}
         self.labels: dict[int, str] = {}
 
     def divide(self, rows: Ints, above: int, allowed: Mask) -> None:
-        """Find headings below `above` for the articles that stand directly under it."""
+        """Find headings below `above` for the articles that stand directly under it, and so on downwards."""
+        headings = self._add_headings(rows, above, allowed)
+        if self.options.k:
+            return
+        for _ in range(MOST_SAMPLES - 1):  # a sample misses the rare kinds
+            left = rows[self.placement[rows] == above]
+            if (
+                len(rows) <= SAMPLE
+                or len(left) < SAMPLE / 3
+                or not (more := self._add_headings(left, above, allowed))
+            ):
+                break
+            headings += more
+        for heading in headings:
+            members = rows[self.placement[rows] == heading]
+            if len(members) > LONGEST_SECTION and self._depth(heading) < self.deepest:
+                self.divide(members, heading, allowed)
+
+    def _add_headings(self, rows: Ints, above: int, allowed: Mask) -> list[int]:
         by_weight = rows[np.argsort(-self.weights[rows], kind="stable")]
         sample = np.sort(by_weight[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE)).astype(np.int64)])
         appraisal = self._appraise(sample, above, allowed)
         if appraisal is None:
-            return
+            return []
         if above == ROOT:
             sections = page_sections(appraisal, self.weights[sample], self.options.k, self.deepest > 1)
         else:
@@ -66,12 +86,8 @@ class Outline:
             self.parents[node] = int(nodes[sections.parents.get(column, -1)])
             self.labels[node] = appraisal.candidates.labels[column]
         if len(sample) < len(rows) and headings:
-            self._place(np.setdiff1d(rows, sample), headings, above)
-        if self.options.k is None:
-            for heading in headings:
-                members = rows[self.placement[rows] == heading]
-                if len(members) > LONGEST_SECTION and self._depth(heading) < self.deepest:
-                    self.divide(members, heading, allowed)
+            self._place(np.setdiff1d(rows, sample), headings)
+        return headings
 
     def _appraise(self, sample: Ints, above: int, allowed: Mask) -> Appraisal | None:
         evidence = Evidence(self.categories, self.upward, sample, self.options.embed)
@@ -82,11 +98,13 @@ class Outline:
     def _depth(self, heading: int) -> int:
         return 0 if heading == ROOT else 1 + self._depth(self.parents[heading])
 
-    def _place(self, rows: Ints, headings: list[int], above: int) -> None:
-        found = flows(
-            self.dag, self.upward, self.dag.first_article + rows, mask_of(self.dag, headings), LEAST_FLOW
-        )
-        best = found._replace(
-            values=(found.values * -np.log(self.categories.breadth[found.nodes])).round(9)
-        ).best()
-        self.placement[rows] = np.where(best == ROOT, above, best)
+    def _place(self, rows: Ints, headings: list[int]) -> None:
+        """Put those that were not in the sample under the narrowest heading that their categories lead to."""
+        categories, sources = self.categories, self.dag.first_article + rows
+        found = flows(self.dag, self.upward * categories.soundness, sources, mask_of(self.dag, headings))
+        wanted = product(categories.kinds[sources], FITS_UNDER)
+        kind = categories.kind[found.nodes]
+        support = found.values + np.where(kind == UNKNOWN, 0, wanted[found.rows, kind])
+        merit = support * -np.log(categories.breadth[found.nodes])
+        best = found._replace(values=merit.round(9)).where(support >= LEAST_SUPPORT).best()
+        self.placement[rows[best != ROOT]] = best[best != ROOT]

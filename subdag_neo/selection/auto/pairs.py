@@ -9,7 +9,7 @@ from subdag_neo.selection.auto.evidence import Evidence
 from subdag_neo.selection.auto.kinds import BRANCHES, IN_FIELD, IS_SPECIFIC
 from subdag_neo.selection.auto.models import Features, logistic
 from subdag_neo.selection.auto.vectors import cosines, product, tf_idf
-from subdag_neo.selection.auto.words import stem
+from subdag_neo.selection.auto.words import stems
 
 LONGEST_FITTED_PAGE = 60  # the weights know nothing of longer ones
 
@@ -99,7 +99,9 @@ def _shape(title: str, keywords: set[str]) -> str:
 
     def letter(found: re.Match[str]) -> str:
         word = found[0]
-        return "K" if stem(word.lower()) in keywords else "0" if word.isdigit() else "xX"[word[0].isupper()]
+        return (
+            "K" if keywords.intersection(stems(word)) else "0" if word.isdigit() else "xX"[word[0].isupper()]
+        )
 
     pattern = re.sub(r"\w+", letter, re.sub(r"([(,]).*", r"\1", title)).replace(" ", "")
     return re.sub(r"(.)\1+", r"\1", pattern)

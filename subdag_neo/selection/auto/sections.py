@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from subdag_neo.ancestry import Mask
 from subdag_neo.dag import Floats, Ints
 from subdag_neo.selection.auto.appraisal import Appraisal
 from subdag_neo.selection.auto.search import LOOSE, Search
@@ -20,15 +19,15 @@ T = dict(
     lam=0.05,
     f0=-4.0,
     price=0.12,
-    tp=0.35,
-    pp=0.03,
+    tp=0.4,
+    ts=0.25,
+    pp=0.2,
     ramp=0.005,
-    lone=-1.5,
+    lone=-1.8,
     minsub=2,
     maxsub=0.8,
     other=0.1,
     cap=0,
-    pl=1,
 )
 
 
@@ -48,15 +47,18 @@ class Sections:
 
 
 def page_sections(appraisal: Appraisal, weights: Floats, k: int | None, nested: bool) -> Sections:
-    sections = _search(appraisal, 0.0, k)
+    """The top of a page: `k` headings if that is given, in two levels if `nested`."""
+    sections, short = _search(appraisal, 0.0, k), len(weights) < LONGEST_SECTION
     if k is None:
         sections.placed[sections.sizes < 2] = LOOSE
-        if len(weights) < LONGEST_SECTION and len(sections.headings) < 2:
+        if short and len(sections.headings) < 2:
             return Sections(np.full(len(weights), LOOSE))
+        if nested:
+            _gather(appraisal, sections)
+        if not short:
+            _open_for_one(appraisal, sections, weights)
     if nested:
-        _nest(appraisal, sections, may_open=k is None)
-    if k is None:
-        _open_for_one(appraisal, sections, weights)
+        _adopt(appraisal, sections)
     return sections
 
 
@@ -82,21 +84,19 @@ def _search(appraisal: Appraisal, urge: float, k: int | None) -> Sections:
     return Sections(Search(bonds, _fit(appraisal), appraisal.candidates.credible, T["price"]).run(k))
 
 
-def _nest(appraisal: Appraisal, sections: Sections, may_open: bool) -> None:
-    """The same search once more, with the sections and the loose articles as its items."""
+def _gather(appraisal: Appraisal, sections: Sections) -> None:
+    """Find common headings by the same search, with the sections and the loose articles as its items."""
     candidates, placed, headings = appraisal.candidates, sections.placed, sections.headings
     loose = np.flatnonzero(placed == LOOSE)
     members = np.concatenate(
         [placed == np.array(headings)[:, None], np.arange(len(placed)) == loose[:, None]]
     )
     means = members / members.sum(axis=1, keepdims=True)
-    reach: Mask = product(means, candidates.credible) > 0.5
+    reach = product(means, candidates.credible) > 0.5
     reach[: len(headings)] &= candidates.at_or_above(headings)
-    if not may_open:
-        reach &= np.isin(np.arange(reach.shape[1]), headings)
     bonds = product(product(means, appraisal.related), means.T) - T["tp"]
-    fit = T["pl"] * product(means, _fit(appraisal))
-    chosen = Search(bonds, fit, reach, T["pp"] + 0.2).run()
+    bonds[: len(headings), : len(headings)] += T["tp"] - T["ts"]
+    chosen = Search(bonds, product(means, _fit(appraisal)), reach, T["pp"]).run()
     chosen[Sections(chosen).sizes < 2] = LOOSE
     placed[loose] = chosen[len(headings) :]
     for heading, parent in zip(headings, chosen.tolist(), strict=False):
@@ -105,12 +105,30 @@ def _nest(appraisal: Appraisal, sections: Sections, may_open: bool) -> None:
 
 
 def _open_for_one(appraisal: Appraisal, sections: Sections, weights: Floats) -> None:
-    """Give loose articles a heading of their own where one clearly suits, until few are left."""
-    placed = sections.placed
-    suits = np.where(appraisal.candidates.credible, appraisal.suits, -np.inf)
-    merit = suits.max(axis=1) + 3 * weights
-    for row in np.argsort(-merit.round(9), kind="stable").tolist():
-        if placed[row] == LOOSE and merit[row] > T["lone"]:
+    """Give a loose article a heading that clearly suits it: main meanings, then others until few are left."""
+    candidates, placed = appraisal.candidates, sections.placed
+    telling = (candidates.agreement > 0.3) & candidates.named if candidates.categories.english else True
+    suits = np.where(candidates.credible & telling, appraisal.suits, -np.inf)
+    main = candidates.evidence.meanings | (weights > 0.25)
+    spare = len(sections.headings)
+    for row in np.lexsort((-suits.max(axis=1).round(9), ~main)).tolist():
+        if placed[row] == LOOSE and suits[row].max() + main[row] > T["lone"]:
             best = int(suits[row].argmax())
-            if best in sections.headings or np.mean(placed == LOOSE) > T["other"] or weights[row] > 0.25:
+            if best in sections.headings:
                 placed[row] = best
+            elif spare and (main[row] or np.mean(placed == LOOSE) > T["other"]):
+                placed[row], spare = best, spare - 1
+
+
+def _adopt(appraisal: Appraisal, sections: Sections) -> None:
+    """Nest what is plainly part of another heading of the page, as "Chemistry" is of "Science"."""
+    candidates, parents = appraisal.candidates, sections.parents
+    tops = np.array([heading for heading in sections.headings if heading not in parents], dtype=np.int64)
+    above = candidates.at_or_above(tops.tolist())[:, tops]
+    for row in np.argsort(-candidates.nodes[tops]).tolist():  # the deepest first
+        heading = int(tops[row])
+        if heading not in parents.values():
+            agreement = candidates.agreement[sections.placed == heading][:, tops].mean(axis=0)
+            agreement *= above[row] & (tops != heading) & candidates.named[tops]
+            if agreement.max() > 0.5:
+                parents[heading] = int(tops[agreement.argmax()])

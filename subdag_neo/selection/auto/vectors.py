@@ -1,6 +1,7 @@
 """Small matrix helpers whose results do not depend on the number of threads."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, count, repeat
 
 import numpy as np
 
@@ -29,19 +30,20 @@ def cosines(rows: Floats) -> Floats:
     return shared @ shared.T
 
 
-def counts(bags: Sequence[Iterable[str]], columns: dict[str, int] | None = None) -> Floats:
-    """How often each bag holds each word. With `columns`, only those words count.
+def counts(bags: Sequence[Sequence[str]], vocabulary: Iterable[str] | None = None) -> Floats:
+    """How often each bag holds each word of the vocabulary, which is all their words unless it is given.
 
     >>> counts([["a", "b", "a"], ["b"]]).tolist()
     [[2.0, 1.0], [0.0, 1.0]]
     """
-    if columns is None:
-        columns = {word: column for column, word in enumerate(dict.fromkeys(w for bag in bags for w in bag))}
-    width = len(columns)
-    cells = [row * width + columns[word] for row, bag in enumerate(bags) for word in bag if word in columns]
-    return np.bincount(np.array(cells, np.int64), minlength=len(bags) * width).reshape(len(bags), width) * 1.0
+    words = list(chain.from_iterable(bags))
+    columns = dict(zip(dict.fromkeys(words if vocabulary is None else vocabulary), count()))
+    found = np.zeros((len(bags), len(columns) + 1))
+    rows = np.repeat(np.arange(len(bags)), list(map(len, bags)))
+    np.add.at(found, (rows, np.fromiter(map(columns.get, words, repeat(-1)), np.int64)), 1)
+    return found[:, :-1]
 
 
-def tf_idf(bags: Sequence[Iterable[str]]) -> Floats:
+def tf_idf(bags: Sequence[Sequence[str]]) -> Floats:
     seen = counts(bags)
     return np.multiply(np.sqrt(seen), np.log((len(bags) + 1) / (np.count_nonzero(seen, axis=0) + 0.5)))

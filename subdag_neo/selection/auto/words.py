@@ -7,10 +7,38 @@ import re
 from functools import lru_cache
 
 STEM = 5  # letters; cutting words short is a stemmer for every language that inflects at the end
+LINKS = frozenset(  # what follows one of these no longer says what a thing is
+    [
+        "of",
+        "in",
+        "by",
+        "from",
+        "for",
+        "on",
+        "at",
+        "to",
+        "with",
+        "about",
+        "that",
+        "who",
+        "which",
+        "whose",
+        "where",
+        "when",
+        "based",
+        "set",
+        "named",
+        "used",
+        "made",
+        "located",
+        "found",
+        "near",
+        "starring",
+    ]
+)
 
-_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+")  # \w lacks the vowel signs of India
-_LINKS = "of in by from for on at to with about that who which whose where when based set named used made located found near starring"
-_PHRASE_END = re.compile(rf" (?:{_LINKS.replace(' ', '|')}) | \(|[;:] |, (?=a )")
+_WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f\u0900-\u0dff]+")  # \w lacks accents and Indic vowel signs
+_PHRASE_END = re.compile(rf" (?:{'|'.join(sorted(LINKS))}) | \(|[;:] |, (?=a )")
 _IS_A = re.compile(
     r" (?:is|was|are|were) (?!\w+ed |not |also |known |when )"
     r"(?:(?:one|any|an? (?:kind|type|form|sort|species|genus|series|set|piece)) of )?(.{3,160}?)(?:\.\s|\.?$|\n)"
@@ -19,10 +47,62 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 _QUALIFIER = re.compile(r"\(([^()]*)\)$")
 _IRREGULAR = {"men": "man", "women": "woman", "movies": "movie", "series": "series", "species": "species"}
 _UNMARKED_PLURALS = ("people", "men", "alumni", "personnel", "aircraft", "clergy", "royalty")
-_STOP = frozenset(
-    f"""{_LINKS} the an and or but is was are were be been being has have had it its he she his her they their them
-    this these those there as also not can may other some many most more one two first known called such into than
-    after before between about very often usually born""".split()
+_STOP = LINKS.union(
+    [
+        "the",
+        "an",
+        "and",
+        "or",
+        "but",
+        "is",
+        "was",
+        "are",
+        "were",
+        "be",
+        "been",
+        "being",
+        "has",
+        "have",
+        "had",
+        "it",
+        "its",
+        "he",
+        "she",
+        "his",
+        "her",
+        "they",
+        "their",
+        "them",
+        "this",
+        "these",
+        "those",
+        "there",
+        "as",
+        "also",
+        "not",
+        "can",
+        "may",
+        "other",
+        "some",
+        "many",
+        "most",
+        "more",
+        "one",
+        "two",
+        "first",
+        "known",
+        "called",
+        "such",
+        "into",
+        "than",
+        "after",
+        "before",
+        "between",
+        "very",
+        "often",
+        "usually",
+        "born",
+    ]
 )
 
 
@@ -35,36 +115,27 @@ def words(text: str) -> list[str]:
     return [word for word in _WORD.findall(text.lower()) if word not in _STOP]
 
 
-def nouns(text: str) -> list[str]:
-    return list(map(singular, words(text)))
+@lru_cache(maxsize=1 << 15)  # a long page reads each text again at each level
+def nouns(text: str) -> tuple[str, ...]:
+    return tuple(map(singular, words(text)))
 
 
-def head_nouns(text: str) -> list[str]:
-    return nouns(head_phrase(text))
+def head_nouns(text: str) -> tuple[str, ...]:
+    """Those of the part that says what is named. The last is the head.
+
+    >>> head_nouns("Rock albums by year")
+    ('rock', 'album')
+    """
+    return nouns(_PHRASE_END.split(text, maxsplit=1)[0])
 
 
 def stems(text: str) -> list[str]:
-    return [stem(word) for word in words(text)]
-
-
-@lru_cache(maxsize=1 << 16)
-def stem(word: str) -> str:
-    return singular(word)[:STEM]
-
-
-def head_phrase(text: str) -> str:
-    """The part that says what is named. Its last word is the head noun.
-
-    >>> head_phrase("Rock albums by year")
-    'Rock albums'
-    """
-    return _PHRASE_END.split(text, maxsplit=1)[0]
+    return [noun[:STEM] for noun in nouns(text)]
 
 
 def is_plural(word: str) -> bool:
-    return word.endswith(_UNMARKED_PLURALS) or (
-        word[-1:] == "s" and not word.endswith(("ss", "us", "is", "ics"))
-    )
+    marked = word.endswith("s") and not word.endswith(("ss", "us", "is", "ics"))
+    return marked or word.endswith(_UNMARKED_PLURALS)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -85,7 +156,7 @@ def singular(word: str) -> str:
 def definition(text: str) -> str:
     """What an opening says that its subject is.
 
-    >>> definition("Mars (, Ares) is a small planet near Earth. It is red.")
+    >>> definition("Mars (or Ares) is a small planet near Earth. It is red.")
     'a small planet near Earth'
     """
     found = _IS_A.search(_BRACKETS.sub("", text))
