@@ -115,6 +115,16 @@ def test_documents_of_one_title_are_all_kept():
     assert [article.title for article in filing.articles] == ["Note", "Note (2)", "Note (2) (2)", "Note (3)"]
 
 
+def test_a_weak_guess_files_a_document_nowhere():
+    model = read_model(kept_model(1))
+    doubtful = replace(model, biases=model.biases - 0.6)
+    filing = file_documents(
+        doubtful, [Document("Clear", "bake sweet loaf crust dough"), Document("Vague", "a")]
+    )
+    assert [article.title for article in filing.articles] == ["Clear", "Vague"]
+    assert filing.memberships == [("Clear", "Food")]
+
+
 def test_a_model_of_format_1_gives_the_same_topics_for_ever():
     texts = {"Delta kite": "A kite is a thing that flies in the WIND.", "Supper": "Bake a sweet crêpe."}
     found = topic_trees(read_model(kept_model(1)), read_documents(texts))

@@ -18,6 +18,8 @@ from subdag_neo.topics.model import Model
 from subdag_neo.topics.sources import Document, Texts, listed, read_documents
 from subdag_neo.topics.trees import TopicTree, topic_trees
 
+LEAST_PROBABILITY = 0.25  # a document whose best topic is a weaker guess stands under no heading
+
 
 class Filing(NamedTuple):
     """Documents as articles, in the categories that the model predicts."""
@@ -78,7 +80,8 @@ def file_documents(model: Model, documents: Iterable[Document]) -> Filing:
 def _memberships(tree: TopicTree) -> list[str]:
     """The most specific topics. The graph knows what is above them."""
     parents = {topic.parent for topic in tree.topics}
-    return [topic.category for topic in tree.topics if topic.category not in parents]
+    likely = [topic.category for topic in tree.topics if topic.probability >= LEAST_PROBABILITY]
+    return [category for category in likely if category not in parents]
 
 
 def _with_distinct_titles(documents: Iterable[Document]) -> Iterator[Document]:

@@ -83,11 +83,11 @@ def _in_folder(folder: Path, prefix: Path) -> Iterator[Document]:
         raise InputError(f"The folder {folder} has no files. Put texts in it, or name another.")
     for name in names:
         path, title = folder / name, _storable((prefix / name).as_posix())
-        if plain_name(path).suffix not in PLAIN_TEXT + JSON_LINES and not _is_export(path):
-            yield Document(title, "", problem=_SAVE_AS_TEXT)
-            continue
         try:
-            yield from _in_file(path, title)
+            if plain_name(path).suffix in PLAIN_TEXT + JSON_LINES or _is_export(path):
+                yield from _in_file(path, title)
+            else:
+                yield Document(title, "", problem=_SAVE_AS_TEXT)
         except InputError as error:
             yield Document(title, "", problem=_storable(str(error)))
 

@@ -152,15 +152,11 @@ def _count(hashes: Hashes, sizes: Ints, copulas: Hashes, slots: Columns, counts:
         for position in range(sizes[row]):
             word = hashes[start + position]
             word = ((word ^ (word >> np.uint64(32))) * _MIX) & ~_IN_TITLE
-            count = BASE + START_HEIGHT * START_WIDTH**2 / (START_WIDTH + position) ** 2
+            count = BASE + START_HEIGHT / (1 + position / START_WIDTH) ** 2
             if row % 2 == 0:
                 word, count = word | _IN_TITLE, TITLE
             elif definition >= 0:
-                count += (
-                    DEFINITION_HEIGHT
-                    * DEFINITION_WIDTH**2
-                    / (DEFINITION_WIDTH**2 + (position - definition) ** 2)
-                )
+                count += DEFINITION_HEIGHT / (1 + ((position - definition) / DEFINITION_WIDTH) ** 2)
             else:
                 for copula in copulas:
                     definition = position if word == copula else definition
