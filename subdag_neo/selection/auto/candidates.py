@@ -23,7 +23,7 @@ from subdag_neo.selection.auto.vectors import counts, product
 from subdag_neo.selection.auto.words import nouns, stems
 
 MOST_CANDIDATES = 300
-LEAST_AGREEMENT = 0.15  # of what is believed of an article's kind
+LEAST_AGREEMENT = 0.1  # of what is believed of an article's kind
 LEAST_SOUND_FLOW = 0.1
 KNOWN = 0.3  # the belief from which an article's kind has a say
 

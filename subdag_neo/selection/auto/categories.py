@@ -57,7 +57,10 @@ class Categories:
     @cached_property
     def _about(self) -> Mask:
         """Edges from a topic, such as "Iowa": it is one of the "States", but what is in it is no state."""
-        return np.logical_or(~self.plural[self._child] & ~self._same_head, self._mention)
+        topics = ~self.plural & (
+            self.plural.mean() > 0.1
+        )  # some wikis name their classes in the singular too
+        return np.logical_or(topics[self._child] & ~self._same_head, self._mention)
 
     @cached_property
     def soundness(self) -> Floats:

@@ -69,6 +69,9 @@ def _similarities(evidence: Evidence) -> Features:
         "nearness": cosines(
             (evidence.hops > 0) * 0.6**evidence.hops * specificity * ~categories.dated[nodes]
         ),
+        "categories": cosines(
+            (evidence.hops == 1) * ~(categories.incidental | categories.dated)[nodes] * 1.0
+        ),
         "title": cosines(tf_idf(titles)),
         "definition": cosines(tf_idf(defined)),
         "words": cosines(tf_idf([[word for part in bag for word in part] for bag in bags])),

@@ -13,22 +13,16 @@ from subdag_neo.selection.auto.search import LOOSE, Search
 from subdag_neo.selection.auto.vectors import product
 
 LONGEST_SECTION = 12
-T = dict(
-    t=0.28,
-    te=0.3,
-    lam=0.05,
-    f0=-4.0,
-    price=0.12,
-    tp=0.4,
-    ts=0.25,
-    pp=0.2,
-    ramp=0.005,
-    lone=-1.8,
-    minsub=2,
-    maxsub=0.8,
-    other=0.1,
-    cap=0,
-)
+# A pair raises the expected Rand index if its chance is above about half that index, plus some of the usual chance.
+THRESHOLD, USUAL_PART = 0.25, 0.3
+URGE = 0.005  # what each entry too many adds to the threshold
+LARGEST_PART = 0.7  # a subsection with more of its section only repeats the heading
+FIT_WEIGHT, POOR_ODDS, PRICE = 0.05, -4.0, 0.12  # a heading with poor log odds is worth no more than none
+# The chance of a shared outermost heading from which to give one: sections lose nothing by it, but articles mingle.
+RELATED_SECTIONS, RELATED_ARTICLES, PARENT_PRICE = 0.25, 0.5, 0.2
+LONE_ODDS = -1.8  # for a heading over one article
+MOST_OTHER = 0.1  # the share of "Other uses" above which such headings are opened
+MAIN_WEIGHT = 0.25
 
 
 @dataclass
@@ -51,8 +45,9 @@ def page_sections(appraisal: Appraisal, weights: Floats, k: int | None, nested: 
     sections, short = _search(appraisal, 0.0, k), len(weights) < LONGEST_SECTION
     if k is None:
         sections.placed[sections.sizes < 2] = LOOSE
-        if short and len(sections.headings) < 2:
-            return Sections(np.full(len(weights), LOOSE))
+        n_placed = np.count_nonzero(sections.placed != LOOSE)
+        if short and len(sections.headings) < 2 and not 3 <= n_placed <= len(weights) - 2:
+            return Sections(np.full(len(weights), LOOSE))  # one heading that sets nothing apart
         if nested:
             _gather(appraisal, sections)
         if not short:
@@ -64,42 +59,42 @@ def page_sections(appraisal: Appraisal, weights: Floats, k: int | None, nested: 
 
 def subsections(appraisal: Appraisal, length: int) -> Sections:
     """The parts of a section of this length. The longer it is, the less it takes to part its articles."""
-    sections = _search(appraisal, T["ramp"] * (length - LONGEST_SECTION), None)
+    sections = _search(appraisal, URGE * (length - LONGEST_SECTION), None)
     sizes = sections.sizes
-    sections.placed[(sizes < T["minsub"]) | (sizes > T["maxsub"] * len(sizes))] = LOOSE
+    sections.placed[(sizes < 2) | (sizes > LARGEST_PART * len(sizes))] = LOOSE
     return sections
 
 
 def _fit(appraisal: Appraisal) -> Floats:
-    return T["lam"] * (np.minimum(appraisal.suits, T["cap"]) - T["f0"])
+    return FIT_WEIGHT * (np.minimum(appraisal.suits, 0) - POOR_ODDS)
 
 
 def _search(appraisal: Appraisal, urge: float, k: int | None) -> Sections:
     n = len(appraisal.together)
     friends = appraisal.together.sum() / n - 1
     usual = friends / max(n - 1, 1)
-    threshold = T["t"] + T["te"] * usual
+    threshold = THRESHOLD + USUAL_PART * usual
     threshold = max(threshold, min(usual, threshold + urge))
     bonds = (appraisal.together - threshold) / max(friends, 1)
-    return Sections(Search(bonds, _fit(appraisal), appraisal.candidates.credible, T["price"]).run(k))
+    return Sections(Search(bonds, _fit(appraisal), appraisal.candidates.credible, PRICE).run(k))
 
 
 def _gather(appraisal: Appraisal, sections: Sections) -> None:
     """Find common headings by the same search, with the sections and the loose articles as its items."""
     candidates, placed, headings = appraisal.candidates, sections.placed, sections.headings
-    loose = np.flatnonzero(placed == LOOSE)
+    loose, count = np.flatnonzero(placed == LOOSE), len(headings)
     members = np.concatenate(
         [placed == np.array(headings)[:, None], np.arange(len(placed)) == loose[:, None]]
     )
     means = members / members.sum(axis=1, keepdims=True)
     reach = product(means, candidates.credible) > 0.5
-    reach[: len(headings)] &= candidates.at_or_above(headings)
-    bonds = product(product(means, appraisal.related), means.T) - T["tp"]
-    bonds[: len(headings), : len(headings)] += T["tp"] - T["ts"]
-    chosen = Search(bonds, product(means, _fit(appraisal)), reach, T["pp"]).run()
+    reach[:count] &= candidates.at_or_above(headings)
+    bonds = product(product(means, appraisal.related), means.T) - RELATED_ARTICLES
+    bonds[:count, :count] += RELATED_ARTICLES - RELATED_SECTIONS
+    chosen = Search(bonds, product(means, _fit(appraisal)), reach, PARENT_PRICE).run()
     chosen[Sections(chosen).sizes < 2] = LOOSE
-    placed[loose] = chosen[len(headings) :]
-    for heading, parent in zip(headings, chosen.tolist(), strict=False):
+    placed[loose] = chosen[count:]
+    for heading, parent in zip(headings, chosen[:count].tolist(), strict=True):
         if parent != LOOSE and heading not in chosen:
             sections.parents[heading] = parent
 
@@ -109,14 +104,14 @@ def _open_for_one(appraisal: Appraisal, sections: Sections, weights: Floats) -> 
     candidates, placed = appraisal.candidates, sections.placed
     telling = (candidates.agreement > 0.3) & candidates.named if candidates.categories.english else True
     suits = np.where(candidates.credible & telling, appraisal.suits, -np.inf)
-    main = candidates.evidence.meanings | (weights > 0.25)
-    spare = len(sections.headings)
+    main = candidates.evidence.meanings | (weights > MAIN_WEIGHT)
+    spare = len(sections.headings)  # most headings must hold several articles
     for row in np.lexsort((-suits.max(axis=1).round(9), ~main)).tolist():
-        if placed[row] == LOOSE and suits[row].max() + main[row] > T["lone"]:
+        if placed[row] == LOOSE and suits[row].max() + main[row] > LONE_ODDS:
             best = int(suits[row].argmax())
             if best in sections.headings:
                 placed[row] = best
-            elif spare and (main[row] or np.mean(placed == LOOSE) > T["other"]):
+            elif spare and (main[row] or np.mean(placed == LOOSE) > MOST_OTHER):
                 placed[row], spare = best, spare - 1
 
 
