@@ -45,11 +45,11 @@ class Options:
     instances: int = option(
         100, "Estimators", "Gibbs instances, shared out by weight; each article gets one at least.", min=1
     )
-    burn_in: int = option(5, "Estimators", "Sweeps of each Gibbs chain that are thrown away.", min=0)
-    sweeps: int = option(10, "Estimators", "Sweeps of each Gibbs chain that count.", min=1)
+    burn_in: int = option(4, "Estimators", "Sweeps of each Gibbs chain that are thrown away.", min=0)
+    sweeps: int = option(6, "Estimators", "Sweeps of each Gibbs chain that count.", min=1)
     chains: int = option(200, "Estimators", "Most Gibbs chains.", min=1)
     agreement: float = option(
-        0.993, "Estimators", "Gibbs adds chains until two seeds would correlate so well.", min=0, max=1
+        0.992, "Estimators", "Gibbs adds chains until two seeds would correlate so well.", min=0, max=1
     )
 
     def __post_init__(self) -> None:

@@ -113,3 +113,9 @@ def test_chains_that_disagree_are_reported(caplog):
 def test_too_many_instances_are_refused(instances):
     with pytest.raises(LimitError, match="--instances"):
         BayesNet(instances=instances).fit(closure_of("a>P b>P").dag, [1, 1])
+
+
+def test_a_page_that_would_take_hours_is_refused():
+    closure = closure_of(" ".join(f"a{i}>P" for i in range(11_000)))
+    with pytest.raises(LimitError, match="--estimator em"):
+        BayesNet().fit(closure.dag, np.ones(11_000))

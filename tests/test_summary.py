@@ -67,6 +67,13 @@ def test_a_small_table_keeps_its_categories():
     assert outline(result) == [("Nuts",), ("Pies",), ("Ales",)]
 
 
+def test_sibling_headings_stand_under_their_department_which_takes_the_leftovers():
+    edges = "a>Kites b>Kites c>Trains d>Trains e>Lines f>Pets g>Pets h>Pets Kites>Toys Trains>Toys Lines>Toys"
+    result = organise(closure_of(edges, dict.fromkeys("abcdfgh", 50) | {"e": 1}))
+    assert outline(result) == [("Toys",), ("Kites", "Toys"), ("Trains", "Toys"), ("Pets",)]
+    assert not result.other
+
+
 def test_the_last_level_of_a_path_is_shown_with_the_levels_that_the_page_skips():
     shelves = ["Shop > Toys > Kites", "Shop > Pets > Sets"]
     levels = [(path, path.rpartition(" > ")[0]) for path in [*shelves, "Shop > Toys", "Shop > Pets"]]

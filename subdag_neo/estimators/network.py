@@ -6,10 +6,11 @@ import numpy as np
 
 from subdag_loaders.errors import LimitError
 from subdag_neo.ancestry import article_nodes, hops, offsets
-from subdag_neo.dag import Dag, Floats, Ints
+from subdag_neo.dag import ROOT, Dag, Floats, Ints
 from subdag_neo.estimators.base import split
 
 MOST_CELLS = 30_000_000  # in one chain's state and counts, which is under 1 GB
+MOST_SIBLINGS = 100_000_000  # that one sweep visits, which makes a fit take minutes
 
 
 class Network(NamedTuple):
@@ -43,7 +44,10 @@ def build_network(dag: Dag, instances: Ints, affinity: Floats | None) -> Network
         np.bincount(dag.children, reach[dag.parents], dag.n_nodes), instances.sum()
     )
     bits = np.minimum(n_parents, np.frexp(most_configurations)[1] + 1)  # a table stays half empty
-    if (2**bits).sum() + (instances * room).sum() > MOST_CELLS:
+    n_children = np.bincount(dag.parents, minlength=dag.n_nodes)
+    siblings = np.bincount(dag.children, (n_children[dag.parents] * (dag.parents != ROOT)), dag.n_nodes)
+    cells = (2**bits).sum() + np.sum(instances * room)
+    if cells > MOST_CELLS or np.sum(instances * siblings[dag.first_article :]) > MOST_SIBLINGS:
         raise LimitError("This page is too large for the sampler. Use --estimator em, or fewer --instances.")
     position = np.arange(len(dag.parents)) - dag.starts[dag.children]
     scattered = np.random.default_rng(0).integers(1, 2**62, len(position))
@@ -54,7 +58,7 @@ def build_network(dag: Dag, instances: Ints, affinity: Floats | None) -> Network
         starts=dag.starts,
         parents=dag.parents,
         upward=upward,
-        child_starts=offsets(np.bincount(dag.parents, minlength=dag.n_nodes)),
+        child_starts=offsets(n_children),
         children=dag.children[by_parent],
         codes=codes[by_parent],
         supports=np.ones(len(codes)) if affinity is None else upward[by_parent],

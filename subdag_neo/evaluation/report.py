@@ -47,7 +47,7 @@ class Evaluation:
 
     rows: list[Row]
     skipped: list[str] = field(default_factory=list)  # pages with too little in the graph
-    missing: int = 0  # gold titles that are not in the graph
+    missing: list[str] = field(default_factory=list)  # gold titles that are not in the graph
 
     @property
     def methods(self) -> dict[str, list[Row]]:

@@ -49,11 +49,11 @@ def evaluate(
         if gold is None:
             with stage("Sampling disambiguation pages"):
                 pages = list(islice(sampled_pages(store, graph, options.seed), max_pages or PAPER_PAGES))
-        rows, skipped, missing = [], [], 0
+        rows, skipped, missing = [], [], []
         with stage("Scoring pages", total=len(pages)) as advance:
             for page in pages:
                 titles = resolve(store, page.titles, graph)
-                missing += len(page.titles) - len(titles)
+                missing += [name for name in page.titles if name not in titles]
                 page = page.resolved(titles)
                 if len(page.group_of) < 2:
                     skipped.append(page.page)
@@ -65,7 +65,7 @@ def evaluate(
     if not rows:
         raise NotFoundError("No gold page has two grouped articles in the graph. Is the right graph loaded?")
     if missing:
-        log.warning("Gold titles that are not in the graph, and are left out: %s.", f"{missing:,}")
+        log.warning("Titles not in the graph are left out: %d, such as %r.", len(missing), missing[0])
     if skipped:
         log.warning(
             "Pages left out, with fewer than two grouped articles in the graph: %s.", ", ".join(skipped)

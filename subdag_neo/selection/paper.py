@@ -23,7 +23,8 @@ def select(
     headings = nodes[order[: options.k or DEFAULT_K]].tolist()
     # The paper places no articles. We give each the heading over the fewest, which scores best for it.
     above = candidates_among(estimator, headings)
-    return Choice(headings, above._replace(values=-1.0 * np.bincount(above.nodes)[above.nodes]).best())
+    sizes = np.bincount(above.nodes).astype(np.float64)
+    return Choice(headings, above._replace(values=-sizes[above.nodes]).best())
 
 
 def ranks(dag: Dag, marginals: Floats) -> Floats:

@@ -88,7 +88,7 @@ class Steering:
         return permitted
 
     def _meant(self, name: str, nodes: list[int], shown: Container[int]) -> int:
-        """Of the categories that answer to a name: one on the page, one of that very name, or the heaviest."""
+        """Of the categories that answer to a name: one on the page, one so named, or the heaviest."""
         names, marginals = self.closure.names, self.estimator.marginals_
         return max(nodes, key=lambda node: (node in shown, names[node] == name, marginals[node], node))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from subdag_neo.ancestry import Mask, Rows, article_nodes, hops, mask_of, routes
 from subdag_neo.closure import Closure
-from subdag_neo.dag import ROOT, Floats
+from subdag_neo.dag import ROOT, Dag, Floats
 from subdag_neo.estimators import Estimator
 from subdag_neo.estimators.base import pass_up, split
 from subdag_neo.options import Options
@@ -23,6 +23,7 @@ LEAST_FLOW = 1e-3  # an item does not go under a category that gets less of its 
 FLOW_POWER = 0.25  # an item with many categories still belongs well to each
 PRICE, LEAST_PRICE = 0.2, 0.004  # a heading must add PRICE / sqrt(items) of the page's worth
 CHANCE_ITEMS = 2  # so many items can meet in any category by chance
+CATCH_ALL = 0.75  # a category over this share of the items is no department
 LEVELS = " > "
 
 
@@ -50,8 +51,12 @@ def select(
             headings.remove(spare)
             dropped.append(spare)
         if len(dropped) == n_dropped:
-            placement = values.where(mask_of(closure.dag, headings)[values.nodes]).best()
-            return Choice(headings, placement, _labels(closure, nesting), nesting)
+            break
+    if not options.k:
+        headings += _departments(closure.dag, nesting, values)
+        nesting = lowest_parents(estimator, headings)
+    placement = values.where(mask_of(closure.dag, headings)[values.nodes]).best()
+    return Choice(headings, placement, _labels(closure, nesting), nesting)
 
 
 def _values(closure: Closure, estimator: Estimator, allowed: Mask) -> Rows:
@@ -83,6 +88,14 @@ def _spare(coverage: Coverage, headings: list[int], nesting: dict[int, int], pri
         best[articles] = np.maximum(best[articles], values)
     least, nested = price * np.sum(coverage.weights * best), Counter(nesting.values())
     return next((n for n in headings if nested[n] < 2 and coverage.gain(n, second) <= least), None)
+
+
+def _departments(dag: Dag, nesting: dict[int, int], values: Rows) -> list[int]:
+    """The categories that are the only parent of several top-level headings, and no catch-all."""
+    above = [dag.parents_of(node).tolist() for node, parent in nesting.items() if parent == ROOT]
+    shared = Counter(parents[0] for parents in above if len(parents) == 1)
+    members = np.bincount(values.nodes, minlength=dag.first_article)  # none where it is not allowed
+    return [n for n in sorted(shared) if shared[n] > 1 and 0 < members[n] < CATCH_ALL * dag.n_articles]
 
 
 def _labels(closure: Closure, nesting: dict[int, int]) -> dict[int, str]:
