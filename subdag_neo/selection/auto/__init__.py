@@ -1,7 +1,7 @@
 """The default selector for wikis: articles that belong together, under a category that says what they are.
 
-`pairs` and `candidates` gather signs, `models` weighs them, `search` finds the best headings for a set of
-articles, and `outline` nests and splits them.
+`categories` and `evidence` read the closure, `pairs` and `candidates` gather signs, `appraisal` weighs them,
+`search` finds the best headings, and `sections` and `outline` make a page of those. See docs/quality.md.
 """
 
 from subdag_neo.selection.auto.categories import edge_affinity

@@ -48,13 +48,14 @@ class Candidates:
         self.kind = self.categories.kind[self.nodes]
         self.named = self.kind != UNKNOWN
 
-    def at_or_above(self, columns: list[int]) -> Mask:
-        """For each of some candidates, which candidates are it or its ancestors."""
+    def may_hold(self, columns: list[int]) -> Mask:
+        """For each of some candidates, which are it or its ancestors, and not of another kind altogether."""
         dag, nodes = self.categories.dag, self.nodes[columns]
         above, order = hops(dag, nodes, mask_of(dag, self.nodes)), np.argsort(self.nodes)
         found: Mask = nodes[:, None] == self.nodes
         found[above.rows, order[np.searchsorted(self.nodes, above.nodes, sorter=order)]] = True
-        return found
+        akin = FITS_UNDER[self.kind[columns]][:, self.kind] > 0
+        return found & (akin | ~self.named | ~self.named[columns, None])
 
     @cached_property
     def agreement(self) -> Floats:
@@ -67,9 +68,10 @@ class Candidates:
         known = self.evidence.kinds.sum(axis=1, keepdims=True)
         sound = self.sound_flow >= LEAST_SOUND_FLOW
         of_kind = self.agreement >= np.where(sound & (self.hops <= 2), 0.5, 1) * LEAST_AGREEMENT * known
-        # A canton is a place, and it reaches "Countries" through "Switzerland", but it is no country.
-        listing = INDIVIDUALS[self.kind] & (IS_SPECIFIC[self.kind] > 0) & self.categories.plural[self.nodes]
-        of_kind &= ~listing | (self.sound_flow > self.flow / 3)
+        # A canton reaches "Countries" through "Switzerland", but is no country. It is surely a place, though.
+        general, plural = IS_SPECIFIC[self.kind] == 0, self.categories.plural[self.nodes]
+        listing = INDIVIDUALS[self.kind] & (general | plural)
+        of_kind &= ~listing | (self.sound_flow > self.flow / 3) | (general & (self.agreement > 0.5))
         return (self.hops == 1) | ((self.hops > 0) & np.where(self.named & (known > KNOWN), of_kind, sound))
 
     def features(self, together: Floats) -> Features:

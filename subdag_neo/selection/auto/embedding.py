@@ -52,7 +52,7 @@ def _embed_all(texts: list[str]) -> Floats:
 @lru_cache(maxsize=1 << 14)
 def embed(text: str) -> Floats:
     """A unit vector. Texts go one at a time, since the model's rounding depends on all that is in a batch."""
-    tokenizer, session = _load()
+    tokenizer, session = load_model()
     ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     vector = session.run(None, inputs)[0][0].mean(axis=0, dtype=np.float64)
@@ -60,7 +60,7 @@ def embed(text: str) -> Floats:
 
 
 @cache
-def _load() -> tuple[Any, Any]:
+def load_model() -> tuple[Any, Any]:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         import onnxruntime

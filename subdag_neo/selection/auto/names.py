@@ -21,7 +21,7 @@ _LISTS = {key: frozenset(values) for key, values in _RULES.items()}
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)|\d0s\b")
 # "Albums by year" only sorts other categories. "Songs by Prince" and "Films directed by women" do not.
 _SORTED_BY = re.compile(
-    r"(?<!ed) by [a-z].*| nach .+| (?:par|por|per|naar|efter|według|podle|pēc|piec|по) [a-zà-ÿа-я].*"
+    r"(?<!ed) by [a-z].*| nach .+| (?:par|por|per|naar|efter|według|podle|pēc|piec|pa|по) [a-zà-ÿа-я].*"
 )
 _USUAL_LABELS = [  # what editors call these sections
     (re.compile(r"^Geography$"), "Places"),

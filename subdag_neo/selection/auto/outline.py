@@ -13,11 +13,13 @@ from subdag_neo.selection.auto.categories import categories_of
 from subdag_neo.selection.auto.evidence import Evidence
 from subdag_neo.selection.auto.kinds import FITS_UNDER, UNKNOWN
 from subdag_neo.selection.auto.models import Models, shipped_models
+from subdag_neo.selection.auto.search import LOOSE
 from subdag_neo.selection.auto.sections import LONGEST_SECTION, page_sections, subsections
 from subdag_neo.selection.auto.vectors import product
 from subdag_neo.selection.choice import Choice
 
 SHORTEST_PAGE = 8  # fewer articles stay a flat list
+HUGE_PAGE = 1000  # gets a fourth level
 SAMPLE = 120  # articles that choose the headings of a longer list
 MOST_SAMPLES = 3
 LEAST_SUPPORT = 0.08  # by flow and by kind, for the others to stand under one
@@ -40,12 +42,14 @@ def select(
 
 
 class Outline:
+    """A page in the making. Headings are nodes of the closure, and rows are its articles."""
+
     def __init__(
         self, closure: Closure, weights: Floats, upward: Floats, options: Options, models: Models
     ) -> None:
         self.closure, self.dag, self.categories = closure, closure.dag, categories_of(closure)
         self.weights, self.upward, self.options, self.models = weights, upward, options, models
-        self.deepest = options.max_depth or (3 if self.dag.n_articles < 1000 else 4)
+        self.deepest = options.max_depth or (3 if self.dag.n_articles < HUGE_PAGE else 4)
         self.placement = np.full(self.dag.n_articles, ROOT)
         self.parents: dict[int, int] = {}
         self.labels: dict[int, str] = {}
@@ -70,6 +74,7 @@ class Outline:
                 self.divide(members, heading, allowed)
 
     def _add_headings(self, rows: Ints, above: int, allowed: Mask) -> list[int]:
+        """One round: headings for an even sample of the rows, under which all are then placed."""
         by_weight = rows[np.argsort(-self.weights[rows], kind="stable")]
         sample = np.sort(by_weight[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE)).astype(np.int64)])
         appraisal = self._appraise(sample, above, allowed)
@@ -83,7 +88,7 @@ class Outline:
         self.placement[sample] = nodes[sections.placed]
         headings = nodes[sections.headings].tolist()
         for column, node in zip(sections.headings, headings, strict=True):
-            self.parents[node] = int(nodes[sections.parents.get(column, -1)])
+            self.parents[node] = int(nodes[sections.parents.get(column, LOOSE)])
             self.labels[node] = appraisal.candidates.labels[column]
         if len(sample) < len(rows) and headings:
             self._place(np.setdiff1d(rows, sample), headings)

@@ -42,7 +42,9 @@ class Sections:
 
 def page_sections(appraisal: Appraisal, weights: Floats, k: int | None, nested: bool) -> Sections:
     """The top of a page: `k` headings if that is given, in two levels if `nested`."""
-    sections, short = _search(appraisal, 0.0, k), len(weights) < LONGEST_SECTION
+    bonus = weights[:, None] if k else 0.0  # where headings are rationed, the most viewed get theirs first
+    search = Search(_bonds(appraisal), _fit(appraisal) + bonus, appraisal.candidates.credible, PRICE)
+    sections, short = Sections(search.run(k)), len(weights) < LONGEST_SECTION
     if k is None:
         sections.placed[sections.sizes < 2] = LOOSE
         n_placed = np.count_nonzero(sections.placed != LOOSE)
@@ -59,7 +61,11 @@ def page_sections(appraisal: Appraisal, weights: Floats, k: int | None, nested: 
 
 def subsections(appraisal: Appraisal, length: int) -> Sections:
     """The parts of a section of this length. The longer it is, the less it takes to part its articles."""
-    sections = _search(appraisal, URGE * (length - LONGEST_SECTION), None)
+    reach = appraisal.candidates.credible
+    if length > 2 * LONGEST_SECTION:
+        reach = reach & (reach.mean(axis=0) <= LARGEST_PART)
+    bonds = _bonds(appraisal, URGE * (length - LONGEST_SECTION))
+    sections = Sections(Search(bonds, _fit(appraisal), reach, PRICE).run())
     sizes = sections.sizes
     sections.placed[(sizes < 2) | (sizes > LARGEST_PART * len(sizes))] = LOOSE
     return sections
@@ -69,14 +75,13 @@ def _fit(appraisal: Appraisal) -> Floats:
     return FIT_WEIGHT * (np.minimum(appraisal.suits, 0) - POOR_ODDS)
 
 
-def _search(appraisal: Appraisal, urge: float, k: int | None) -> Sections:
+def _bonds(appraisal: Appraisal, urge: float = 0.0) -> Floats:
     n = len(appraisal.together)
     friends = appraisal.together.sum() / n - 1
     usual = friends / max(n - 1, 1)
     threshold = THRESHOLD + USUAL_PART * usual
     threshold = max(threshold, min(usual, threshold + urge))
-    bonds = (appraisal.together - threshold) / max(friends, 1)
-    return Sections(Search(bonds, _fit(appraisal), appraisal.candidates.credible, PRICE).run(k))
+    return np.divide(appraisal.together - threshold, max(friends, 1))
 
 
 def _gather(appraisal: Appraisal, sections: Sections) -> None:
@@ -88,7 +93,7 @@ def _gather(appraisal: Appraisal, sections: Sections) -> None:
     )
     means = members / members.sum(axis=1, keepdims=True)
     reach = product(means, candidates.credible) > 0.5
-    reach[:count] &= candidates.at_or_above(headings)
+    reach[:count] &= candidates.may_hold(headings)
     bonds = product(product(means, appraisal.related), means.T) - RELATED_ARTICLES
     bonds[:count, :count] += RELATED_ARTICLES - RELATED_SECTIONS
     chosen = Search(bonds, product(means, _fit(appraisal)), reach, PARENT_PRICE).run()
@@ -119,7 +124,7 @@ def _adopt(appraisal: Appraisal, sections: Sections) -> None:
     """Nest what is plainly part of another heading of the page, as "Chemistry" is of "Science"."""
     candidates, parents = appraisal.candidates, sections.parents
     tops = np.array([heading for heading in sections.headings if heading not in parents], dtype=np.int64)
-    above = candidates.at_or_above(tops.tolist())[:, tops]
+    above = candidates.may_hold(tops.tolist())[:, tops]
     for row in np.argsort(-candidates.nodes[tops]).tolist():  # the deepest first
         heading = int(tops[row])
         if heading not in parents.values():
