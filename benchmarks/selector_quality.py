@@ -43,11 +43,15 @@ SETTINGS: dict[str, tuple[Options, Callable[[Closure], Closure] | None]] = {
 def organise_with(models: Models, closure: Closure, options: Options) -> Result:
     organiser = Organiser(closure, options)
     allowed = np.ones(closure.dag.n_nodes, dtype=np.bool_)
-    return organiser.result(auto.select(closure, organiser.weights, organiser.estimator, options, allowed, models))
+    return organiser.result(
+        auto.select(closure, organiser.weights, organiser.estimator, options, allowed, models)
+    )
 
 
 def row(scores: list[Scores], baseline: list[Scores]) -> dict[str, str]:
-    difference = Interval.of(np.array([one.ari - other.ari for one, other in zip(scores, baseline, strict=True)]))
+    difference = Interval.of(
+        np.array([one.ari - other.ari for one, other in zip(scores, baseline, strict=True)])
+    )
     return {
         "ARI": str(Interval.of(np.array([one.ari for one in scores]))),
         "ARI - default": "" if scores is baseline else f"{difference:+.3f}",
@@ -62,7 +66,11 @@ def cross_validate(pages: Pages) -> str:
     folds = [fit_all([page for i, page in enumerate(examples) if i % FOLDS != fold]) for fold in range(FOLDS)]
     scores = {
         name: [
-            score(closure, organise_with(folds[i % FOLDS], change(closure) if change else closure, options), gold)
+            score(
+                closure,
+                organise_with(folds[i % FOLDS], change(closure) if change else closure, options),
+                gold,
+            )
             for i, (gold, closure) in enumerate(pages)
         ]
         for name, (options, change) in SETTINGS.items()
@@ -74,12 +82,16 @@ def compare(name: str, pages: Pages, own_data: bool = False) -> list[dict[str, s
     """Against the paper's ranking, with each estimator."""
     scores = {"Default": [score(closure, organise(closure, PLAIN), gold) for gold, closure in pages]}
     if own_data:
-        scores["Default, as own data"] = [score(c, organise(replace(c, site=None), PLAIN), gold) for gold, c in pages]
+        scores["Default, as own data"] = [
+            score(c, organise(replace(c, site=None), PLAIN), gold) for gold, c in pages
+        ]
     for method, estimator in (("Equal", "equal"), ("PathEM", "em"), ("BayesNet", "gibbs")):
         options = replace(PLAIN, select="paper", estimator=estimator)
         scores[method] = [score(closure, organise(closure, options), gold) for gold, closure in pages]
     title = f"{name} ({len(pages)})"
-    return [{"Pages": title, "Method": method} | row(found, scores["Default"]) for method, found in scores.items()]
+    return [
+        {"Pages": title, "Method": method} | row(found, scores["Default"]) for method, found in scores.items()
+    ]
 
 
 def main() -> None:

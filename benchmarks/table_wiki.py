@@ -15,11 +15,20 @@ class TableWiki:
         graph = clean(read_tables([folder], rules="wiki")).graph
         self.site = graph.site
         self.articles = {
-            row["title"]: Article(row["title"], row.get("views"), None, row.get("description") or "", (row.get("text") or "")[:500], bool(row.get("disambiguation")))
+            row["title"]: Article(
+                row["title"],
+                row.get("views"),
+                None,
+                row.get("description") or "",
+                (row.get("text") or "")[:500],
+                bool(row.get("disambiguation")),
+            )
             for row in graph.articles.iter_rows(named=True)
         }
         titles, categories = list(self.articles), graph.categories["title"].to_list()
-        self.subcategories = [(categories[child], categories[parent]) for child, parent in graph.subcategories.tolist()]
+        self.subcategories = [
+            (categories[child], categories[parent]) for child, parent in graph.subcategories.tolist()
+        ]
         self.memberships = defaultdict(list)
         for article, category in graph.memberships.tolist():
             self.memberships[titles[article]].append((titles[article], categories[category]))

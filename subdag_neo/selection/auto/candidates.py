@@ -47,6 +47,7 @@ class Candidates:
         self.flow, self.sound_flow = evidence.flow[:, columns], evidence.sound_flow[:, columns]
         self.kind = self.categories.kind[self.nodes]
         self.named = self.kind != UNKNOWN
+        self.specific = self.named & (IS_SPECIFIC[self.kind] > 0)  # "Actors", where "People" is general
 
     def may_hold(self, columns: list[int]) -> Mask:
         """For each of some candidates, which are it or its ancestors, and not of another kind altogether."""
@@ -55,7 +56,8 @@ class Candidates:
         found: Mask = nodes[:, None] == self.nodes
         found[above.rows, order[np.searchsorted(self.nodes, above.nodes, sorter=order)]] = True
         akin = FITS_UNDER[self.kind[columns]][:, self.kind] > 0
-        return found & (akin | ~self.named | ~self.named[columns, None])
+        found &= akin | ~self.named | ~self.named[columns, None]
+        return found
 
     @cached_property
     def agreement(self) -> Floats:
@@ -66,13 +68,15 @@ class Candidates:
     def credible(self) -> Mask:
         """Where the category is above the article, and not by drift."""
         known = self.evidence.kinds.sum(axis=1, keepdims=True)
-        sound = self.sound_flow >= LEAST_SOUND_FLOW
-        of_kind = self.agreement >= np.where(sound & (self.hops <= 2), 0.5, 1) * LEAST_AGREEMENT * known
+        general, plural = self.named & ~self.specific, self.categories.plural[self.nodes]
         # A canton reaches "Countries" through "Switzerland", but is no country. It is surely a place, though.
-        general, plural = IS_SPECIFIC[self.kind] == 0, self.categories.plural[self.nodes]
+        is_one = self.sound_flow > self.flow / 3
+        sound = (self.sound_flow >= LEAST_SOUND_FLOW) & (is_one | ~plural)
+        of_kind = self.agreement >= np.where(sound & (self.hops <= 2), 0.5, 1) * LEAST_AGREEMENT * known
         listing = INDIVIDUALS[self.kind] & (general | plural)
-        of_kind &= ~listing | (self.sound_flow > self.flow / 3) | (general & (self.agreement > 0.5))
-        return (self.hops == 1) | ((self.hops > 0) & np.where(self.named & (known > KNOWN), of_kind, sound))
+        of_kind &= ~listing | is_one | (general & (self.agreement > 0.5))
+        believed = np.where(self.named & (known > KNOWN), of_kind, sound)
+        return np.asarray((self.hops == 1) | ((self.hops > 0) & believed))
 
     def features(self, together: Floats) -> Features:
         """`together` is each pair's chance to share a heading, which says who an article's friends are."""
@@ -98,7 +102,7 @@ class Candidates:
         length = np.maximum(wording.sum(axis=1), 1)
 
         def echo(bags: list[list[str]]) -> Floats:
-            return np.divide(product(counts(bags, vocabulary) > 0, wording.T), length)
+            return np.asarray(product(counts(bags, vocabulary) > 0, wording.T) / length)
 
         label_nouns = [nouns(label) for label in self.labels]
         # "Actors" is plain, and "Canadian actors" is not.
@@ -106,7 +110,7 @@ class Candidates:
             self.named
             * (np.array([sum(map(KIND_OF_NOUN.__contains__, n)) for n in label_nouns]) / length) ** 2
         )
-        general = plain * (1 - IS_SPECIFIC[self.kind])  # "People", "Science"
+        general = plain * ~self.specific
         crowd = np.log1p(product(evidence.branches.sum(axis=0), IN_BRANCH[self.kind].T))
         friends_agree = product(friends, self.agreement)
         return {

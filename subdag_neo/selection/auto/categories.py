@@ -60,7 +60,7 @@ class Categories:
         topics = ~self.plural & (
             self.plural.mean() > 0.1
         )  # some wikis name their classes in the singular too
-        return np.logical_or(topics[self._child] & ~self._same_head, self._mention)
+        return np.asarray((topics[self._child] & ~self._same_head) | self._mention)
 
     @cached_property
     def soundness(self) -> Floats:

@@ -56,7 +56,7 @@ def embed(text: str) -> Floats:
     ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     vector = session.run(None, inputs)[0][0].mean(axis=0, dtype=np.float64)
-    return np.divide(vector, np.linalg.norm(vector))
+    return np.asarray(vector / np.linalg.norm(vector))
 
 
 @cache

@@ -110,7 +110,7 @@ class Evidence:
         votes[born] *= np.where(IN_BRANCH[:, 0], 1, 0.1)
         votes[born, PERSON] += 0.2
         votes **= 1.5  # several sources that agree outweigh as many that differ
-        return np.divide(votes, votes.sum(axis=1, keepdims=True) + DOUBT)
+        return np.asarray(votes / (votes.sum(axis=1, keepdims=True) + DOUBT))
 
     @cached_property
     def branches(self) -> Floats:

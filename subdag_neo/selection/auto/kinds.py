@@ -25,6 +25,7 @@ _FIELDS = sorted({field for _, field in KINDS} - {ANY})
 IN_BRANCH = np.array([[branch == other for other in BRANCHES] for branch, _ in KINDS], dtype=np.float64)
 IN_FIELD = np.array([[field == other for other in _FIELDS] for _, field in KINDS], dtype=np.float64)
 IS_SPECIFIC = IN_FIELD.sum(axis=1)
+PLACES = np.array([branch == "places" for branch, _ in KINDS])
 # Kinds whose headings list individuals, and not all that has to do with them
 INDIVIDUALS = np.array(
     [b in ("people", "places", "organizations") or f in ("plants", "animals") for b, f in KINDS]
@@ -65,7 +66,8 @@ def compound(modifiers: Ints, heads: Ints) -> Ints:
 def kinds_of_nouns(nouns: Iterable[str]) -> list[int]:
     """The kinds that a phrase names, ending with that of the whole phrase.
 
-    >>> [KINDS[kinds_of_nouns(text.split())[-1]] for text in ("movie song", "sport people", "computer science")]
+    >>> phrases = ["movie song", "sport people", "computer science"]
+    >>> [KINDS[kinds_of_nouns(phrase.split())[-1]] for phrase in phrases]
     [('arts', 'music'), ('people', 'sport'), ('technology', 'computing')]
     """
     kinds = [KIND_OF_NOUN[noun] for noun in nouns if noun in KIND_OF_NOUN]

@@ -27,4 +27,4 @@ def log_odds(weights: Weights, features: Features) -> Floats:
 
 
 def logistic(odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-odds))
+    return np.asarray(1 / (1 + np.exp(-odds)))

@@ -31,7 +31,7 @@ _USUAL_LABELS = [  # what editors call these sections
 
 
 class Names:
-    """Arrays with a value for each name. A closure can have tens of thousands, so each word is read only once.
+    """Arrays with a value for each name. There can be tens of thousands, so each word is read once.
 
     >>> names = Names(["1994 rock albums by artist", "1994 births", "Albums"])
     >>> names.dated.tolist(), names.incidental.tolist(), bool(names.head[0] == names.head[2])
@@ -83,7 +83,7 @@ class Names:
     def _rank(self, chosen: Mask) -> Ints:
         """For each token, how many of the chosen its name has had so far."""
         totals = self._total(chosen)
-        return np.subtract(np.cumsum(chosen), (np.cumsum(totals) - totals)[self._owner])
+        return np.asarray(np.cumsum(chosen) - (np.cumsum(totals) - totals)[self._owner])
 
     def _last(self, chosen: Mask, values: Ints) -> Ints:
         """For each name, the value of its last chosen token."""

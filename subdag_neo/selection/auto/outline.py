@@ -59,15 +59,10 @@ class Outline:
         headings = self._add_headings(rows, above, allowed)
         if self.options.k:
             return
-        for _ in range(MOST_SAMPLES - 1):  # a sample misses the rare kinds
+        for _ in range(MOST_SAMPLES - 1 if len(rows) > SAMPLE else 0):  # a sample misses the rare kinds
             left = rows[self.placement[rows] == above]
-            if (
-                len(rows) <= SAMPLE
-                or len(left) < SAMPLE / 3
-                or not (more := self._add_headings(left, above, allowed))
-            ):
-                break
-            headings += more
+            if SAMPLE / 3 <= len(left) < len(rows):
+                headings += self._add_headings(left, above, allowed)
         for heading in headings:
             members = rows[self.placement[rows] == heading]
             if len(members) > LONGEST_SECTION and self._depth(heading) < self.deepest:
@@ -76,7 +71,8 @@ class Outline:
     def _add_headings(self, rows: Ints, above: int, allowed: Mask) -> list[int]:
         """One round: headings for an even sample of the rows, under which all are then placed."""
         by_weight = rows[np.argsort(-self.weights[rows], kind="stable")]
-        sample = np.sort(by_weight[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE)).astype(np.int64)])
+        size = min(len(rows), max(SAMPLE, min(2 * (self.options.k or 0), 4 * SAMPLE)))
+        sample = np.sort(by_weight[np.linspace(0, len(rows) - 1, size).astype(np.int64)])
         appraisal = self._appraise(sample, above, allowed)
         if appraisal is None:
             return []
@@ -86,7 +82,7 @@ class Outline:
             sections = subsections(appraisal, len(rows))
         nodes = np.append(appraisal.candidates.nodes, above)  # LOOSE picks the last
         self.placement[sample] = nodes[sections.placed]
-        headings = nodes[sections.headings].tolist()
+        headings: list[int] = nodes[sections.headings].tolist()
         for column, node in zip(sections.headings, headings, strict=True):
             self.parents[node] = int(nodes[sections.parents.get(column, LOOSE)])
             self.labels[node] = appraisal.candidates.labels[column]

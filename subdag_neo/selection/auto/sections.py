@@ -9,16 +9,18 @@ import numpy as np
 
 from subdag_neo.dag import Floats, Ints
 from subdag_neo.selection.auto.appraisal import Appraisal
+from subdag_neo.selection.auto.kinds import PLACES
 from subdag_neo.selection.auto.search import LOOSE, Search
 from subdag_neo.selection.auto.vectors import product
 
 LONGEST_SECTION = 12
-# A pair raises the expected Rand index if its chance is above about half that index, plus some of the usual chance.
+# A pair raises the expected Rand index if its chance is above about half that index, plus part of the
+# usual chance on its page.
 THRESHOLD, USUAL_PART = 0.25, 0.3
 URGE = 0.005  # what each entry too many adds to the threshold
 LARGEST_PART = 0.7  # a subsection with more of its section only repeats the heading
 FIT_WEIGHT, POOR_ODDS, PRICE = 0.05, -4.0, 0.12  # a heading with poor log odds is worth no more than none
-# The chance of a shared outermost heading from which to give one: sections lose nothing by it, but articles mingle.
+# The chance from which to share an outer heading. Sections lose nothing by that, but articles mingle.
 RELATED_SECTIONS, RELATED_ARTICLES, PARENT_PRICE = 0.25, 0.5, 0.2
 LONE_ODDS = -1.8  # for a heading over one article
 MOST_OTHER = 0.1  # the share of "Other uses" above which such headings are opened
@@ -42,7 +44,8 @@ class Sections:
 
 def page_sections(appraisal: Appraisal, weights: Floats, k: int | None, nested: bool) -> Sections:
     """The top of a page: `k` headings if that is given, in two levels if `nested`."""
-    bonus = weights[:, None] if k else 0.0  # where headings are rationed, the most viewed get theirs first
+    # Where headings are rationed, the most viewed articles get theirs first.
+    bonus = np.maximum(weights / weights.mean() - 1, 0)[:, None] / 2 if k and weights.any() else 0.0
     search = Search(_bonds(appraisal), _fit(appraisal) + bonus, appraisal.candidates.credible, PRICE)
     sections, short = Sections(search.run(k)), len(weights) < LONGEST_SECTION
     if k is None:
@@ -56,6 +59,8 @@ def page_sections(appraisal: Appraisal, weights: Floats, k: int | None, nested: 
             _open_for_one(appraisal, sections, weights)
     if nested:
         _adopt(appraisal, sections)
+        if k is None:
+            _narrow(appraisal, sections)
     return sections
 
 
@@ -81,7 +86,7 @@ def _bonds(appraisal: Appraisal, urge: float = 0.0) -> Floats:
     usual = friends / max(n - 1, 1)
     threshold = THRESHOLD + USUAL_PART * usual
     threshold = max(threshold, min(usual, threshold + urge))
-    return np.divide(appraisal.together - threshold, max(friends, 1))
+    return np.asarray((appraisal.together - threshold) / max(friends, 1))
 
 
 def _gather(appraisal: Appraisal, sections: Sections) -> None:
@@ -132,3 +137,18 @@ def _adopt(appraisal: Appraisal, sections: Sections) -> None:
             agreement *= above[row] & (tops != heading) & candidates.named[tops]
             if agreement.max() > 0.5:
                 parents[heading] = int(tops[agreement.argmax()])
+
+
+def _narrow(appraisal: Appraisal, sections: Sections) -> None:
+    """If "Actors" stand under "People", and nearly all the other people there are athletes, say that too."""
+    candidates, placed = appraisal.candidates, sections.placed
+    suited = candidates.credible & (candidates.agreement > 0.5)
+    telling = candidates.specific & ~PLACES[candidates.kind]  # towns are well enough under "Places"
+    for parent in sorted(set(sections.parents.values())):
+        members = suited & (placed == parent)[:, None]
+        wide = members.sum(axis=0) >= max(3, LARGEST_PART * np.sum(placed == parent))
+        columns = np.setdiff1d(np.flatnonzero(wide & telling), sections.headings)
+        columns = columns[candidates.may_hold(columns.tolist())[:, parent]]
+        if len(columns):
+            best = int(columns[(members * _fit(appraisal)).sum(axis=0)[columns].round(9).argmax()])
+            placed[members[:, best]], sections.parents[best] = best, parent

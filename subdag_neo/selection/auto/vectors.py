@@ -21,7 +21,7 @@ def product(left: Floats | Mask, right: Floats | Mask) -> Floats:
 
 
 def unit(rows: Floats) -> Floats:
-    return np.divide(rows, np.sqrt(np.square(rows).sum(axis=1, keepdims=True)) + 1e-9)
+    return np.asarray(rows / (np.sqrt(np.square(rows).sum(axis=1, keepdims=True)) + 1e-9))
 
 
 def cosines(rows: Floats) -> Floats:
@@ -46,4 +46,4 @@ def counts(bags: Sequence[Sequence[str]], vocabulary: Iterable[str] | None = Non
 
 def tf_idf(bags: Sequence[Sequence[str]]) -> Floats:
     seen = counts(bags)
-    return np.multiply(np.sqrt(seen), np.log((len(bags) + 1) / (np.count_nonzero(seen, axis=0) + 0.5)))
+    return np.asarray(np.sqrt(seen) * np.log((len(bags) + 1) / (np.count_nonzero(seen, axis=0) + 0.5)))

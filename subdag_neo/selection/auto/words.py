@@ -41,7 +41,8 @@ _WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f\u0900-\u0dff]+")  # \w lacks accen
 _PHRASE_END = re.compile(rf" (?:{'|'.join(sorted(LINKS))}) | \(|[;:] |, (?=a )")
 _IS_A = re.compile(
     r" (?:is|was|are|were) (?!\w+ed |not |also |known |when )"
-    r"(?:(?:one|any|an? (?:kind|type|form|sort|species|genus|series|set|piece)) of )?(.{3,160}?)(?:\.\s|\.?$|\n)"
+    r"(?:(?:one|any|an? (?:kind|type|form|sort|species|genus|series|set|piece)) of )?"
+    r"(.{3,160}?)(?:\.\s|\.?$|\n)"
 )
 _BRACKETS = re.compile(r"\([^()]*\)")
 _QUALIFIER = re.compile(r"\(([^()]*)\)$")
