@@ -142,6 +142,18 @@ def test_an_article_that_only_drifts_to_a_heading_is_another_use():
     assert {entry.title for entry in result.other} == {"Quince TV", "Quince (word)"}
 
 
+def test_a_depiction_is_not_the_thing_itself():
+    parents = [*PARENTS, ("Quinces in culture", "Quinces")]
+    result = organise(closure_of(EVERYTHING | {"Quince of Venus": ["Quinces in culture"]}, parents))
+    assert heading_over(result, FRUITS)
+
+
+def test_programming_languages_are_computing():
+    parents = [*PARENTS, ("Programming languages", "Computing"), ("Computers", "Computing")]
+    page = {"Quince (software)": ["Programming languages"], "Quince II": ["Computers"]}
+    assert heading_over(organise(closure_of(EVERYTHING | page, parents)), page).label == "Computing"
+
+
 def test_a_kite_is_a_toy_before_it_is_physics():
     parents = [("Kites", "Toys"), ("Kites", "Wind"), ("Wind", "Weather"), ("Weather", "Physics")]
     result = organise(closure_of({"Box kite": ["Kites"]}, parents), Options(k=1, exclude=("Kites",)))

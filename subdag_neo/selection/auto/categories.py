@@ -41,6 +41,7 @@ class Categories:
         self._same_word = np.any([(lower == noun).any(axis=0) for noun in upper], axis=0)
         # "Apple products" are not "Apples": they only mention them.
         self._mention = (lower == names.head[parent]).any(axis=0) & ~self._same_head
+        self._mention |= names.depiction[child] & ~names.depiction[parent]
 
     def _for_all_edges(self, values: Floats | Mask, for_memberships: float) -> Floats:
         return np.append(values, np.full(len(self.dag.parents) - len(values), for_memberships))

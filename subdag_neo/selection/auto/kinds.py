@@ -51,6 +51,8 @@ def _compound(modifier: Kind, head: Kind) -> Kind:
             if modifier_branch != branch and field != ANY and (branch, field) in KINDS
             else head
         )
+    if (field, head_field) == ("computing", "language"):
+        return modifier
     return modifier if head_field == ANY and branch in ("science", "technology", "arts") else head
 
 

@@ -62,8 +62,13 @@ class Names:
         self.catch_all = (
             _among(lowered, _LISTS["catch_alls"]) | _among([*nouns, ""], _LISTS["catch_all_heads"])[head]
         )
+        depicted = _among(nouns, _LISTS["depictions"])[self._token] & ~in_head
+        depicted &= self._rank(_among(tokens, {"in"})[self._token]) > 0
+        self.depiction = self._total(depicted) > 0  # "Apples in culture"
         self.kind = np.where(
-            self.catch_all, UNKNOWN, compound(self._last(before_last, kind), self._last(known, kind))
+            self.catch_all | self.depiction,
+            UNKNOWN,
+            compound(self._last(before_last, kind), self._last(known, kind)),
         )
 
         dates = _among(nouns, _LISTS["periods"]) | np.array(
