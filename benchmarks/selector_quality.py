@@ -78,13 +78,9 @@ def cross_validate(pages: Pages) -> str:
     return table([{"Setting": name} | row(found, scores["Default"]) for name, found in scores.items()])
 
 
-def compare(name: str, pages: Pages, own_data: bool = False) -> list[dict[str, str]]:
+def compare(name: str, pages: Pages) -> list[dict[str, str]]:
     """Against the paper's ranking, with each estimator."""
     scores = {"Default": [score(closure, organise(closure, PLAIN), gold) for gold, closure in pages]}
-    if own_data:
-        scores["Default, as own data"] = [
-            score(c, organise(replace(c, site=None), PLAIN), gold) for gold, c in pages
-        ]
     for method, estimator in (("Equal", "equal"), ("PathEM", "em"), ("BayesNet", "gibbs")):
         options = replace(PLAIN, select="paper", estimator=estimator)
         scores[method] = [score(closure, organise(closure, options), gold) for gold, closure in pages]
@@ -102,7 +98,7 @@ def main() -> None:
     wiki = TableWiki(simple)
     print(cross_validate(wiki.pages(simple / "gold.jsonl")), flush=True)
     editors = compare("gold-editors", wiki.pages(simple / "gold-editors.jsonl.gz"))
-    print(table(editors + compare("INEX", TableWiki(inex).pages(inex / "gold.jsonl.gz"), own_data=True)))
+    print(table(editors + compare("INEX", TableWiki(inex).pages(inex / "gold.jsonl.gz"))))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from subdag_neo.selection.auto.vectors import product
 from subdag_neo.selection.choice import Choice
 
 SHORTEST_PAGE = 8  # fewer articles stay a flat list
-HUGE_PAGE = 1000  # gets a fourth level
+HUGE_PAGE = 1000  # gets a fourth level, and longer sections
 SAMPLE = 120  # articles that choose the headings of a longer list
 MOST_SAMPLES = 3
 LEAST_SUPPORT = 0.08  # by flow and by kind, for the others to stand under one
@@ -49,7 +49,9 @@ class Outline:
     ) -> None:
         self.closure, self.dag, self.categories = closure, closure.dag, categories_of(closure)
         self.weights, self.upward, self.options, self.models = weights, upward, options, models
-        self.deepest = options.max_depth or (3 if self.dag.n_articles < HUGE_PAGE else 4)
+        huge = self.dag.n_articles >= HUGE_PAGE
+        self.deepest = options.max_depth or (4 if huge else 3)
+        self.longest = 2 * LONGEST_SECTION if huge else LONGEST_SECTION
         self.placement = np.full(self.dag.n_articles, ROOT)
         self.parents: dict[int, int] = {}
         self.labels: dict[int, str] = {}
@@ -65,7 +67,7 @@ class Outline:
                 headings += self._add_headings(left, above, allowed)
         for heading in headings:
             members = rows[self.placement[rows] == heading]
-            if len(members) > LONGEST_SECTION and self._depth(heading) < self.deepest:
+            if len(members) > self.longest and self._depth(heading) < self.deepest:
                 self.divide(members, heading, allowed)
 
     def _add_headings(self, rows: Ints, above: int, allowed: Mask) -> list[int]:
