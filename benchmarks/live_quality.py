@@ -21,7 +21,7 @@ from subdag_loaders.live.climbing import fetch_graph
 from subdag_loaders.live.wiki import OPENING_LENGTH
 from subdag_loaders.tables import read_tables
 from subdag_neo.cleaning.cleaner import clean
-from subdag_neo.closure import Article, Closure
+from subdag_neo.closure import OPENING, Article, Closure
 from subdag_neo.evaluation.gold import read_gold
 from subdag_neo.evaluation.measures import score
 from subdag_neo.options import Options
@@ -68,7 +68,7 @@ def named_edges(graph: Graph) -> tuple[list[tuple[str, str]], list[tuple[str, st
 
 def closure_of(graph: Graph, edges: tuple[list, list], titles: list[str]) -> Closure:
     rows = graph.articles.filter(pl.col("title").is_in(titles)).iter_rows(named=True)
-    articles = [Article(row["title"], row["views"], text=row["text"] or "") for row in rows]
+    articles = [Article(row["title"], row["views"], text=(row["text"] or "")[:OPENING]) for row in rows]
     return Closure.from_edges(articles, *edges, graph.site)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from subdag_loaders.tables import read_tables
 from subdag_neo.cleaning.cleaner import clean
-from subdag_neo.closure import Article, Closure
+from subdag_neo.closure import OPENING, Article, Closure
 from subdag_neo.evaluation.gold import GoldPage, read_gold
 
 
@@ -20,7 +20,7 @@ class TableWiki:
                 row.get("views"),
                 None,
                 row.get("description") or "",
-                (row.get("text") or "")[:500],
+                (row.get("text") or "")[:OPENING],
                 bool(row.get("disambiguation")),
             )
             for row in graph.articles.iter_rows(named=True)

@@ -1,6 +1,11 @@
+// A few flat lists: rows and nested lists cost more than the traversal does.
 UNWIND $ids AS id
-MATCH (category) WHERE id(category) = id
-RETURN collect([
-  id, category.title, category.name, category.share,
-  [(category)-[:SUBCATEGORY_OF]->(parent:SubdagCategory) | id(parent)]
-]) AS categories
+MATCH (category:SubdagCategory) WHERE id(category) = id
+WITH collect(category) AS categories, collect(id) AS ids, collect(category.title) AS titles,
+     collect(coalesce(category.name, '')) AS names, collect(category.share) AS shares
+CALL (categories) {
+  UNWIND categories AS category
+  MATCH (category)-[:SUBCATEGORY_OF]->(parent)
+  RETURN collect(id(category)) AS children, collect(id(parent)) AS parents
+}
+RETURN ids, titles, names, shares, children, parents

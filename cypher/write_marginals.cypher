@@ -2,11 +2,12 @@
 MATCH (graph:SubdagGraph)
 CALL (graph) {
   UNWIND coalesce(graph.marked, []) AS title
+  WITH title WHERE $marginals[title] IS NULL
   MATCH (category:SubdagCategory {title: title})
   REMOVE category.marginal, category.subdag_parents
 }
-SET graph.marked = [row IN $categories | row[0]]
+SET graph.marked = keys($marginals)
 WITH graph
-UNWIND $categories AS row
-MATCH (category:SubdagCategory {title: row[0]})
-SET category.marginal = row[1], category.subdag_parents = row[2]
+UNWIND keys($marginals) AS title
+MATCH (category:SubdagCategory {title: title})
+SET category.marginal = $marginals[title], category.subdag_parents = $parents[title]

@@ -1,18 +1,15 @@
 """Which articles belong on a keyword's page."""
 
-import logging
 import re
 from dataclasses import dataclass, field
 
 from subdag_loaders.errors import NotFoundError, UsageError
-from subdag_loaders.titles import normalise
+from subdag_loaders.titles import as_typed, page_name
 from subdag_neo.options import Options
 from subdag_neo.result import Skipped
 from subdag_neo.store import Store, words
 from subdag_neo.store.graph_info import GraphInfo
-from subdag_neo.store.titles import Match, near_matches, page_wikitext, resolve, search
-
-log = logging.getLogger(__name__)
+from subdag_neo.store.titles import Match, as_matches, near_matches, page_wikitext, resolve, search
 
 _MOST_SEE_ALSO = 20
 _SPARE = 100  # matches fetched beyond the wanted number, since some are disambiguation pages
@@ -43,6 +40,16 @@ class TitleMatches:
     unfetched: int  # meanings or not
 
 
+@dataclass(frozen=True)
+class _Listed:
+    """What the wiki's own page says."""
+
+    entries: list[Match] = field(default_factory=list)
+    primary: str | None = None
+    see_also: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
 def check_keyword(keyword: str) -> None:
     if not keyword.strip() or len(keyword) > _LONGEST_KEYWORD:
         raise UsageError(f"A keyword has 1 to {_LONGEST_KEYWORD:,} characters.")
@@ -70,64 +77,70 @@ def find_candidates(
 ) -> Candidates:
     """The entries of the wiki's own page where its text is known, and otherwise the titles that match."""
     graph = graph or store.graph()
-    keyword = " ".join(keyword.split())
-    if graph.site:
-        keyword = re.sub(r"(?i)(?<=\S) \(disambiguation\)$", "", normalise(keyword, graph.site) or keyword)
-    matches = matching_titles(store, keyword, options.max_articles)
-    page, own_page = _names(keyword, matches) if graph.site else (keyword, None)
-    if own_page == keyword and keyword.endswith(")"):  # such as "Rēzne (zeimeibu škiršona)"
-        base = words.unqualified(keyword)
-        matches = matching_titles(store, base, options.max_articles)
-        page = keyword if base in matches.disambiguation_pages else base
-    listed = _listed(store, own_page, graph) if own_page else None
-
+    page, own_page, matches = _page_of(store, " ".join(keyword.split()), options.max_articles, graph)
+    listed = _listed(store, own_page, graph) if own_page else _Listed()
     strict = options.match == "strict"
-    if listed and options.match != "wide":
-        wanted, unfetched = [], 0
+    if listed.entries and options.match != "wide":
+        wanted, unfetched = listed.entries, 0
     elif strict:
         wanted, unfetched = matches.meanings, matches.unfetched_meanings
     else:
-        wanted, unfetched = matches.meanings + matches.partial, matches.unfetched
-    kept, dropped = _well_viewed(wanted, unfetched, options)
-    primary = listed.primary if listed else None
-    if graph.site and primary is None:
-        primary = _primary(store, page, matches, graph)
-    chosen = [
-        *([primary] if primary else []),
-        *(listed.titles if listed else []),
-        *kept[: options.max_articles],
-    ]
-    titles = list(dict.fromkeys(chosen))
-    if not (titles or own_page or dropped or matches.disambiguation_pages):
-        raise _nothing_found(store, keyword, matches)
+        wanted, unfetched = listed.entries + matches.meanings + matches.partial, matches.unfetched
+    kept, dropped = _well_viewed(list(dict.fromkeys(wanted)), unfetched, options)
+    primary = listed.primary or (_primary(store, page, matches, graph) if graph.site else None)
+    titles = list(dict.fromkeys([primary, *kept] if primary else kept))[: options.max_articles]
+    if not (titles or dropped or matches.disambiguation_pages):
+        raise _nothing_found(store, page, matches)
 
-    on_page = {*titles, own_page}
-    aside = [match.title for match in matches.meanings + matches.partial if match.title not in on_page]
-    see_also = (listed.see_also if listed else []) + matches.disambiguation_pages[:_MOST_SEE_ALSO]
+    on_page, considered = {*titles, own_page}, {*titles, *(match.title for match in wanted)}
+    aside = [match.title for match in matches.meanings + matches.partial if match.title not in considered]
+    see_also = dict.fromkeys(listed.see_also + matches.disambiguation_pages[:_MOST_SEE_ALSO])
     return Candidates(
         page=page,
         titles=titles,
-        skipped=(listed.skipped if listed else []) + [item for item in dropped if item.title not in on_page],
+        skipped=listed.skipped + [skipped for skipped in dropped if skipped.title not in on_page],
         primary=primary,
-        see_also=[title for title in dict.fromkeys(see_also) if title not in on_page],
-        partial_matches=[title for title in aside if title not in set(kept)][: options.max_articles]
-        if strict
-        else [],
+        see_also=[title for title in see_also if title not in on_page],
+        partial_matches=aside[: options.max_articles] if strict else [],
         left_out=sum(title not in on_page for title in kept) + unfetched,
     )
 
 
-def _names(keyword: str, matches: TitleMatches) -> tuple[str, str | None]:
-    """The keyword as the wiki spells it ("Zürich" for "zurich"), and the wiki's own page for it."""
+def _page_of(
+    store: Store, keyword: str, limit: int, graph: GraphInfo
+) -> tuple[str, str | None, TitleMatches]:
+    """The keyword as the wiki spells it ("Zürich" for "zurich"), its own page there, and its matches."""
+    if graph.site is None:
+        return keyword, None, matching_titles(store, keyword, limit)
+    keyword = page_name(as_typed(keyword, graph.site))
+    matches = matching_titles(store, keyword, limit)
+    if keyword in matches.disambiguation_pages and _is_qualified_as_disambiguation(store, keyword):
+        base = words.unqualified(keyword)
+        if base not in (wider := matching_titles(store, base, limit)).disambiguation_pages:
+            return base, keyword, wider
     wanted = words.words(keyword)
     titles = [match.title for match in matches.meanings] + matches.disambiguation_pages
     spellings = [name for title in titles for name in (title, words.unqualified(title))]
     spellings = [name for name in spellings if words.words(name) == wanted]
     page = keyword if keyword in spellings or not spellings else spellings[0]
-    own = [title for title in matches.disambiguation_pages if title == page or title.startswith(f"{page} (")]
-    return page, min(
-        own, key=lambda title: (title != page, "(disambiguation)" not in title, title), default=None
+    alike = sorted(
+        matches.disambiguation_pages, key=lambda title: (title != page, page_name(title) != page, title)
     )
+    own = (
+        title
+        for title in alike
+        if page_name(title) == page
+        or (words.unqualified(title) == page and _is_qualified_as_disambiguation(store, title))
+    )
+    return page, next(own, None), matches
+
+
+def _is_qualified_as_disambiguation(store: Store, title: str) -> bool:
+    """Whether its brackets hold the wiki's word for such pages, such as "(Begriffsklärung)"."""
+    qualifier = title.removeprefix(words.unqualified(title))
+    if not qualifier.endswith(")"):
+        return False
+    return all(match.disambiguation for match in search(store, words.qualifier_query(qualifier), 5).best)
 
 
 def _primary(store: Store, page: str, matches: TitleMatches, graph: GraphInfo) -> str | None:
@@ -136,23 +149,21 @@ def _primary(store: Store, page: str, matches: TitleMatches, graph: GraphInfo) -
     return None if title in matches.disambiguation_pages else title
 
 
-def _listed(store: Store, own_page: str, graph: GraphInfo) -> Candidates | None:
+def _listed(store: Store, own_page: str, graph: GraphInfo) -> _Listed:
     wikitext = page_wikitext(store, own_page)
     if not wikitext:
-        return None
+        return _Listed()
     from subdag_neo.editing.entries import listed_titles
 
     listed = listed_titles(wikitext, graph.site)
     titles = resolve(store, [*listed.entries, *listed.see_also, listed.primary or ""], graph)
-    found = [titles[name] for name in listed.entries if name in titles and titles[name] != own_page]
-    if not found:
-        return None
-    return Candidates(
-        page=own_page,
-        titles=found,
-        skipped=[Skipped(name, "not in the graph") for name in listed.entries if name not in titles],
+    entries = as_matches(store, {titles[name] for name in listed.entries if name in titles})
+    see_also = [titles[name] for name in listed.see_also if name in titles]
+    return _Listed(
+        entries=[entry for entry in entries if not entry.disambiguation],
         primary=titles.get(listed.primary or ""),
-        see_also=[titles[name] for name in listed.see_also if name in titles],
+        see_also=see_also + [entry.title for entry in entries if entry.disambiguation],
+        skipped=[Skipped(name, "not in the graph") for name in listed.entries if name not in titles],
     )
 
 

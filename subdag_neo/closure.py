@@ -12,6 +12,8 @@ from subdag_loaders.site import Site
 from subdag_neo.dag import ROOT, Dag, Floats, Ints
 from subdag_neo.levels import levels
 
+OPENING = 500  # characters of an article's text that a selector reads
+
 
 @dataclass(frozen=True)
 class Article:
@@ -52,7 +54,7 @@ class Closure:
         shares: Floats | None = None,
         site: Site | None = None,
     ) -> Self:
-        """Order a closure whose distinct edges, of shape (n, 2), point upwards and index the two lists."""
+        """Order a closure whose edges, of shape (n, 2), point upwards and index the two lists."""
         level = levels(len(categories), subcategories[:, 0], subcategories[:, 1])
         _check(len(articles), categories, level)
         by_title = _sorting(categories)
@@ -114,7 +116,8 @@ def _sorting(titles: Sequence[str]) -> Ints:
 
 def _rooted(children: Ints, parents: Ints, n_nodes: int, n_articles: int) -> Dag:
     tops = np.flatnonzero(np.bincount(children, minlength=n_nodes) == 0)[1:]
-    keys = np.unique(np.concatenate([children * n_nodes + parents, tops * n_nodes + ROOT]))
+    keys = np.sort(np.concatenate([children * n_nodes + parents, tops * n_nodes + ROOT]))
+    keys = keys[np.diff(keys, prepend=-1) > 0]  # quicker than np.unique, which hashes
     return Dag(np.searchsorted(keys, np.arange(n_nodes + 1) * n_nodes), keys % n_nodes, n_articles)
 
 

@@ -1,6 +1,5 @@
 """Organising the items of an edge list or a NetworkX graph, with no database."""
 
-import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -8,13 +7,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from subdag_loaders.errors import InputError, NotFoundError, UsageError
+from subdag_loaders.errors import InputError, NotFoundError
 from subdag_loaders.graph import Edges, Graph
 from subdag_neo.cleaning.cleaner import clean
 from subdag_neo.closure import Article, Closure
 from subdag_neo.options import Options
 from subdag_neo.organising import organise
 from subdag_neo.result import Result, Skipped
+from subdag_neo.weights import weights_of
 
 Items = Iterable[Hashable] | Mapping[Any, float | None]
 Pairs = list[tuple[str, str]]
@@ -88,16 +88,11 @@ def _read(graph: Any) -> tuple[Pairs, dict[str, Mapping[str, Any]]]:
 
 
 def _weights(items: Items, nodes: dict[str, Mapping[str, Any]]) -> dict[str, float | None]:
-    if isinstance(items, str):
-        raise UsageError("items is a list of nodes, or a mapping of nodes to weights.")
-    if hasattr(items, "items"):  # a mapping, or a pandas Series
-        pairs = [(str(item), weight) for item, weight in items.items()]
-    else:
-        pairs = [(title, nodes.get(title, {}).get("weight")) for title in set(map(str, items))]
-    for title, weight in pairs:
-        if weight is not None and not (hasattr(weight, "__float__") and 0 <= float(weight) < math.inf):
-            raise InputError(f'The weight of "{title}" is {weight!r}. It must be a number, and not negative.')
-    return {title: None if weight is None else float(weight) for title, weight in pairs}
+    """Items that come without weights have those of their nodes."""
+    given = weights_of(items)
+    if hasattr(items, "items"):
+        return given
+    return weights_of({title: nodes.get(title, {}).get("weight") for title in given})
 
 
 def _cleaned(members: Pairs, edges: Pairs, categories: list[str]) -> tuple[Pairs, dict[str, float]]:

@@ -1,11 +1,10 @@
 """From a keyword or a list of articles to a saved page."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal
 
-from subdag_loaders.errors import InputError, NotFoundError, UsageError
+from subdag_loaders.errors import NotFoundError, UsageError
 from subdag_neo.candidates import Candidates, check_keyword, find_candidates
 from subdag_neo.options import Options
 from subdag_neo.organising import organise
@@ -15,6 +14,7 @@ from subdag_neo.store.closures import check_size, fetch_closure
 from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.results import save_result
 from subdag_neo.store.titles import all_titles, look_up
+from subdag_neo.weights import weights_of
 
 Articles = Iterable[str] | Mapping[str, float | None] | Literal["all"]
 
@@ -46,10 +46,9 @@ def make_page(
     if keyword is not None:
         check_keyword(keyword)
     weights: dict[str, float] = {}
-    if articles == "all":
+    if isinstance(articles, str) and articles == "all":
+        check_size(graph.counts["articles"])
         candidates = Candidates(keyword or "All items", all_titles(store))
-    elif isinstance(articles, str):
-        raise UsageError('articles is a list of titles, a mapping of titles to weights, or "all".')
     elif articles is not None:
         candidates, weights = _given(store, graph, keyword or "Articles", articles)
     elif keyword is not None:
@@ -63,7 +62,7 @@ def make_page(
     result = organise(closure, options, candidates.page)
     return replace(
         result,
-        skipped=candidates.skipped + result.skipped,
+        skipped=candidates.skipped,
         primary=candidates.primary,
         see_also=candidates.see_also,
         partial_matches=candidates.partial_matches,
@@ -75,7 +74,7 @@ def _given(
     store: Store, graph: GraphInfo, page: str, articles: Iterable[str] | Mapping[str, float | None]
 ) -> tuple[Candidates, dict[str, float]]:
     """The articles that the names stand for. The weights of two names for one article add up."""
-    given = dict(articles) if isinstance(articles, Mapping) else dict.fromkeys(articles)
+    given = weights_of(articles)
     check_size(len(given))
     found = look_up(store, given, graph)
     titles = {name: meant[0] for name, meant in found.items() if len(meant) == 1}
@@ -86,11 +85,7 @@ def _given(
     weights: dict[str, float] = {}
     for name in sorted(titles):
         if (weight := given[name]) is not None:
-            if not (math.isfinite(weight) and weight >= 0):
-                raise InputError(
-                    f'The weight of "{name}" is {weight}. It must be a number, and not negative.'
-                )
-            weights[titles[name]] = weights.get(titles[name], 0.0) + float(weight)
+            weights[titles[name]] = weights.get(titles[name], 0.0) + weight
     return Candidates(page, list(titles.values()), skipped), weights
 
 

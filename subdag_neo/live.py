@@ -38,7 +38,8 @@ def fetch_live(
 ) -> Store:
     """Make the wiki's store ready for one page: the keyword's candidates, these titles, and all above them.
 
-    Call it before each page. What was fetched earlier is not asked for again, unless `refresh` is set.
+    Call it before each page, and where processes share the store, hold `Store.turn()` over both.
+    What was fetched earlier is not asked for again, unless `refresh` is set.
     """
     from subdag_loaders.live.api import Api
     from subdag_loaders.live.memory import Memory
@@ -97,14 +98,14 @@ def _replace(store: Store, keyword: str | None, names: set[str], graph: "CleanGr
     """First take out whatever this page could find, so that nothing left by an earlier page changes it."""
     from subdag_neo.store.merging import merge
 
+    stale: set[str] = set()
     if _graph_id(store):
         part = graph.graph
         stale = {*part.articles["title"], *resolve(store, [*names, *part.redirects["title"]]).values()}
         if keyword:
             query = words.containing_query(words.unqualified(keyword))
             stale |= {match.title for match in search(store, query, limits.ARTICLES_PER_PAGE).best}
-        store.write("forget_articles", titles=sorted(stale))
-    merge(store, graph)
+    merge(store, graph, stale)
 
 
 def _graph_id(store: Store) -> str | None:

@@ -45,12 +45,12 @@ def load(
 
     def read() -> CleanGraph:
         graph = read_sources(sources, download=download, layout=layout, rules=cleaning.rules)
-        if not len(graph.memberships):
-            raise InputError(
-                f"{', '.join(graph.sources)}: no article is in a category, so nothing is loaded."
-            )
         with progress.stage("Cleaning"):
-            return clean(graph, cleaning)
+            cleaned = clean(graph, cleaning)
+        if not len(cleaned.graph.memberships):
+            cause = "is in a category that is kept" if len(graph.memberships) else "is in a category"
+            raise InputError(f"{', '.join(graph.sources)}: no article {cause}, so nothing is loaded.")
+        return cleaned
 
     with opened(store) as store:
         return _install(store, read, lambda: _get_consent(store, replace, yes, ask))

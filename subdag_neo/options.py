@@ -1,13 +1,10 @@
 """The settings of one inference. The command line makes its options from these fields."""
 
-import math
-from dataclasses import Field, dataclass, fields
-from numbers import Integral, Real
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from subdag_loaders.errors import UsageError
-from subdag_loaders.settings import option
+from subdag_loaders.settings import check_fields, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,8 +50,7 @@ class Options:
     )
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            object.__setattr__(self, setting.name, _checked(setting, getattr(self, setting.name)))
+        check_fields(self)
         if not 0 < self.alpha0 < self.alpha1:
             raise UsageError(f"The priors need 0 < alpha0 < alpha1, not {self.alpha0} and {self.alpha1}.")
         if self.embed and self.select != "auto":
@@ -70,33 +66,3 @@ class Options:
         return {
             name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()
         }
-
-
-def _checked(setting: Field[Any], value: Any) -> object:
-    """The value in the setting's own type: a list becomes a tuple, and a numpy number a plain one."""
-    annotation: Any = setting.type
-    kind, *others = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
-    if value is None and NoneType in others:
-        return None
-    if get_origin(kind) is Literal:
-        if isinstance(value, str) and value in get_args(kind):
-            return value
-        wanted = "one of " + ", ".join(get_args(kind))
-    elif get_origin(kind) is tuple:
-        names = [value] if isinstance(value, str) else value
-        if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
-            return tuple(names)
-        wanted = "a list of names"
-    elif kind in (int, float):
-        low, high = setting.metadata["min"], setting.metadata.get("max", math.inf)
-        if isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool):
-            number = int(value) if isinstance(value, Integral) and kind is int else float(value)
-            if low <= number <= high and number != math.inf:
-                return number
-        wanted = "a whole number" if kind is int else "a number"
-        wanted += f" of {low} or more" if high == math.inf else f" from {low} to {high}"
-    elif isinstance(value, kind):
-        return value
-    else:
-        wanted = "True or False" if kind is bool else "a name"
-    raise UsageError(f"{setting.name} must be {wanted}, not {value!r}.")

@@ -90,6 +90,7 @@ def cli(capsysbinary, monkeypatch):
 
     # What `main` sets for its process is put back after the test.
     monkeypatch.setattr(progress, "display", None)
+    monkeypatch.setattr("subdag_neo.cli.spare_the_collector", lambda: None)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     for package in ("subdag_neo", "subdag_loaders"):
         monkeypatch.setattr(logging.getLogger(package), "handlers", [])

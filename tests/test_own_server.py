@@ -215,7 +215,7 @@ def test_tls_and_a_read_only_database(cli, toys, tmp_path, monkeypatch):
 
     with on_this_computer(home, tls) as login:
         use(login, "bolt+s")
-        assert "certificate" in cli("status").err
+        assert "is not trusted" in cli("status").err
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
         use(login, "neo4j+s")
         assert cli("load", toys, "--yes").code == 0

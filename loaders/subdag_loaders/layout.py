@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from subdag_loaders.errors import UsageError
-from subdag_loaders.settings import option
+from subdag_loaders.settings import check_fields, option
 
 DecimalMark = Literal["point", "comma"]
 
@@ -35,6 +35,7 @@ class Layout:
     decimal: DecimalMark | None = option(None, "Tables", "The decimal mark, where weights leave it open.")
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if not self.path_separator:
             raise UsageError(
                 "--path-separator is empty. Give the text between the steps of a path, such as /."

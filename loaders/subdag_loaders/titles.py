@@ -38,3 +38,20 @@ def _capital(letter: str) -> str:
     """Wikimedia leaves Georgian alone, and letters such as ß whose capital is two letters."""
     capital = letter.upper()
     return letter if len(capital) > 1 or ord(letter) in _GEORGIAN else capital
+
+
+def as_typed(name: str, site: Site) -> str:
+    """The title that a person means. Unlike in a link, the # of "C#" starts no fragment.
+
+    >>> as_typed("box_kite#History", Site()), as_typed("C#", Site())
+    ('Box kite', 'C#')
+    """
+    return name if re.search(r"#(?!\w)", name) else normalise(name, site) or name
+
+
+def page_name(title: str) -> str:
+    """
+    >>> page_name("Apple (disambiguation)")
+    'Apple'
+    """
+    return re.sub(r"(?i)(?<=\S) \(disambiguation\)$", "", title)

@@ -3,13 +3,14 @@
 import hashlib
 import logging
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from pathlib import Path
 from typing import Any
 
 from subdag_loaders import progress
 from subdag_loaders.errors import NotFoundError, SubdagError
+from subdag_loaders.titles import page_name
 from subdag_neo.batching.journal import journal_at
 from subdag_neo.batching.pages import Failure, Outcome, Request, read_requests, request_from
 from subdag_neo.batching.workers import dask_workers, local_workers, make_pages
@@ -33,11 +34,13 @@ def batch(
     save: bool = True,
     workers: int | None = None,
     scheduler: str | None = None,
+    finish: Callable[[], object] = lambda: None,
 ) -> Generator[Outcome, None, None]:
     """Yield each page's result, without marginals, or its failure, in the order of `pages`.
 
     `pages` is a JSON Lines file, or keywords and `{"page": ..., "articles": [...]}`; by default every
     disambiguation page. If the same batch was interrupted, what it finished is yielded, not made again.
+    `finish` is called after the last page, while the batch could still be resumed.
     """
     with opened(store) as store:
         graph = store.graph()
@@ -62,6 +65,7 @@ def batch(
                 journal.add(outcomes)
                 advance(len(outcomes))
                 yield from outcomes
+            finish()
 
 
 def _requests(
@@ -70,9 +74,7 @@ def _requests(
     if isinstance(pages, str | Path):
         return list(read_requests(Path(pages)))
     if pages is None:
-        pages = dict.fromkeys(
-            title.removesuffix(" (disambiguation)") for title in disambiguation_titles(store)
-        )
+        pages = dict.fromkeys(map(page_name, disambiguation_titles(store)))
         if not pages:
             raise NotFoundError(
                 "This graph has no disambiguation pages. Name the pages in a JSON Lines file."

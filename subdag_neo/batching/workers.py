@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -18,6 +18,7 @@ from subdag_neo.inference import make_page
 from subdag_neo.options import Options
 from subdag_neo.store import Store
 from subdag_neo.store.graph_info import GraphInfo
+from subdag_neo.store.store import EmptyStoreError
 
 _stores: dict[str, Store] = {}  # by graph: a worker keeps its connection from task to task
 
@@ -30,7 +31,7 @@ def make_pages(
     def outcome(request: Request) -> Outcome:
         try:
             return replace(make_page(store, graph, request.page, request.articles, options), marginals={})
-        except (StoreError, MissingExtraError):
+        except (StoreError, EmptyStoreError, MissingExtraError):
             raise  # no other page would fare better
         except Exception as error:
             return Failure(request.page, str(error) if isinstance(error, SubdagError) else repr(error))
@@ -53,7 +54,7 @@ def local_workers(count: int | None) -> Iterator[tuple[Executor, int]]:
 def dask_workers(scheduler: str) -> Iterator[tuple[Executor, int]]:
     """Dask runs a dead worker's tasks again on another."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise MissingExtraError("--scheduler", "dask") from error
     try:
@@ -61,7 +62,10 @@ def dask_workers(scheduler: str) -> Iterator[tuple[Executor, int]]:
     except (OSError, ValueError) as error:
         raise SubdagError(f"No Dask scheduler answers at {scheduler}. Check its address.") from error
     with client:
-        yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 2)
+        try:
+            yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 2)
+        except (CancelledError, KilledWorker) as error:
+            raise SubdagError(f"The Dask cluster failed: {error!r}. Run this again to resume.") from error
 
 
 def _end_with(parent_id: int) -> None:

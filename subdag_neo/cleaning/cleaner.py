@@ -8,10 +8,13 @@ import polars as pl
 
 from subdag_loaders.errors import NotFoundError
 from subdag_loaders.graph import Edges, Graph
+from subdag_loaders.site import Site
+from subdag_neo.ancestry import Mask
 from subdag_neo.cleaning.cycles import cycle_edges, find_tops
-from subdag_neo.cleaning.maintenance import Mask, disambiguation_pages, unwanted_categories
+from subdag_neo.cleaning.maintenance import disambiguation_pages, unwanted_categories
 from subdag_neo.cleaning.settings import Cleaning
 from subdag_neo.cleaning.specificity import article_shares
+from subdag_neo.selection.naming import Names
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ def clean(graph: Graph, settings: Cleaning | None = None) -> CleanGraph:
     if len(titles):
         rank = titles.rank("ordinal").to_numpy().astype(np.int64)
         tops = find_tops(edges, rank)
-        top = int(tops[0]) if settings.root is None else _row(titles, settings.root)
+        top = int(tops[0]) if settings.root is None else _row(titles, settings.root, graph.site)
         cut = cycle_edges(edges, top, tops, rank)
     shares = article_shares(len(articles), len(titles), edges[~cut], graph.memberships)
     categories = graph.categories.drop("hidden", strict=False).with_columns(share=shares)
@@ -65,8 +68,9 @@ def _without(graph: Graph, reasons: dict[str, Mask]) -> Graph:
     )
 
 
-def _row(titles: pl.Series, root: str) -> int:
-    for spelling in (root, root.removeprefix("Category:").replace("_", " ")):
-        if (row := titles.index_of(spelling)) is not None:
-            return row
+def _row(titles: pl.Series, root: str, site: Site | None) -> int:
+    if (row := titles.index_of(root)) is not None:
+        return row
+    if rows := Names("category", site, enumerate(titles)).find(root):
+        return rows[0]
     raise NotFoundError(f'The graph has no category "{root}" to be its top. Check the spelling of --root.')

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from subdag_loaders.settings import option
+from subdag_loaders.settings import check_fields, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,3 +20,6 @@ class Cleaning:
     keep_category: tuple[str, ...] = option(
         (), "Cleaning", "Keep these whatever the rules say of their names.", metavar="PATTERN"
     )
+
+    def __post_init__(self) -> None:
+        check_fields(self)

@@ -8,11 +8,13 @@ from subdag_loaders import progress
 from subdag_loaders.errors import SubdagError, UsageError
 from subdag_neo.cli.app import app
 from subdag_neo.cli.stages import show_stage
+from subdag_neo.cli.startup import spare_the_collector
 from subdag_neo.cli.terminal import note, show_notes
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exits with 0, 1 for a failure, or 2 for wrong usage."""
+    spare_the_collector()
     show_notes()
     progress.display = show_stage
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C

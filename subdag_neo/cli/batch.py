@@ -1,6 +1,6 @@
 """The `batch` command."""
 
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -38,9 +38,16 @@ def batch(
     from subdag_neo.render.json import to_json
 
     failures = 0
-    with chosen_store(store) as source, output_to(output) as file:
+    with chosen_store(store) as source, ExitStack() as written:
+        file = written.enter_context(output_to(output))
         outcomes = running.batch(
-            pages, options, store=source, save=not no_save, workers=workers, scheduler=scheduler
+            pages,
+            options,
+            store=source,
+            save=not no_save,
+            workers=workers,
+            scheduler=scheduler,
+            finish=written.close,
         )
         with closing(outcomes):
             for outcome in outcomes:

@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import Field, fields, is_dataclass
 from functools import wraps
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_origin
 
 import typer
 
+from subdag_neo.options import Options
 from subdag_neo.render import Format
 
 if TYPE_CHECKING:
@@ -50,6 +52,27 @@ def chosen_store(folder: Path | None, live: str | None = None) -> "Store":
     return live_store(live)
 
 
+@contextmanager
+def store_for_page(
+    folder: Path | None,
+    live: str | None,
+    keyword: str | None,
+    titles: Iterable[str] = (),
+    options: Options = Options(),
+    *,
+    refresh: bool = False,
+) -> Iterator["Store"]:
+    """The chosen store. A live wiki's is made ready for this page, and no other may change it meanwhile."""
+    with chosen_store(folder, live) as store:
+        if live is None or store.local is None:
+            yield store
+            return
+        from subdag_neo.live import fetch_live
+
+        with store.local.lock(), fetch_live(live, keyword, titles, options, refresh=refresh) as ready:
+            yield ready
+
+
 def expand_settings(command: Callable[..., None]) -> Callable[..., None]:
     """Offer the fields of each settings dataclass among a command's parameters as options.
 
@@ -69,14 +92,8 @@ def expand_settings(command: Callable[..., None]) -> Callable[..., None]:
     def expanded(**values: Any) -> None:
         arguments = {name: values[name] for name in own}
         for name, settings in classes.items():
-            given = {setting.name: values[setting.name] for setting in fields(settings)}
-            arguments[name] = settings(
-                **{
-                    key: tuple(value) if isinstance(value, list) else value
-                    for key, value in given.items()
-                    if value is not None
-                }
-            )
+            given = ((setting.name, values[setting.name]) for setting in fields(settings))
+            arguments[name] = settings(**{key: value for key, value in given if value is not None})
         command(**arguments)
 
     vars(expanded)["__signature__"] = signature.replace(parameters=list(parameters.values()))

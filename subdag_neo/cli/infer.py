@@ -17,11 +17,15 @@ from subdag_neo.cli.common import (
     StoreOption,
     chosen_store,
     expand_settings,
+    store_for_page,
 )
+from subdag_neo.cli.startup import import_numba_without_blas
 from subdag_neo.cli.terminal import check_output, emit, emit_result, format_of
 from subdag_neo.options import Options
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from subdag_neo.store import Store
 
 
@@ -74,14 +78,10 @@ def infer(
     if format == "wikitext" and options.match is None:
         options = replace(options, match="strict")  # Wikipedia reverts partial matches
     save = not no_save
+    import_numba_without_blas()
 
-    def store_with(keyword: str | None, titles: Iterable[str]) -> "Store":
-        chosen = chosen_store(store, source.live)
-        if source.live is None:
-            return chosen
-        from subdag_neo.live import fetch_live
-
-        return fetch_live(source.live, keyword, list(titles), options, refresh=source.refresh)
+    def store_with(keyword: str | None, titles: Iterable[str]) -> "AbstractContextManager[Store]":
+        return store_for_page(store, source.live, keyword, titles, options, refresh=source.refresh)
 
     if source.wikitext:
         from subdag_neo.editing.page import read_page
@@ -101,10 +101,11 @@ def infer(
             result = infer_documents(source.documents, options, page=keyword, store=target, save=save)
     elif source.articles:
         from subdag_loaders.article_lists import read_articles
+        from subdag_loaders.text_files import plain_name
         from subdag_neo import inference
 
         articles = read_articles(source.articles)
-        name = keyword or source.articles.name.partition(".")[0].strip("- ") or None
+        name = keyword or source.articles.name[: len(plain_name(source.articles).stem)].strip("- ") or None
         with store_with(None, articles) as target:
             result = inference.infer(name, options, articles=articles, store=target, save=save)
     else:

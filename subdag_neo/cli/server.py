@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from subdag_neo.cli.common import LiveOption, StoreOption, chosen_store
+from subdag_neo.cli.common import LiveOption, StoreOption, chosen_store, store_for_page
 from subdag_neo.cli.load import report_lines
 from subdag_neo.cli.terminal import say
 
@@ -75,7 +75,8 @@ def browse(
         except NotFoundError:
             from subdag_neo.inference import infer
 
-            link = browser_link(infer(keyword, store=target).page, target)
+            with store_for_page(store, live, keyword) as ready:
+                link = browser_link(infer(keyword, store=ready).page, target)
         say([link, *login_lines(target)])
     if not no_open:
         webbrowser.open(link)

@@ -1,6 +1,7 @@
 """Results go to standard output or a file, and notes to standard error."""
 
 import logging
+import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -60,7 +61,7 @@ def format_of(path: Path | None) -> Format | None:
 @contextmanager
 def output_to(path: Path | None) -> Iterator[IO[bytes]]:
     """Bytes, so that neither the locale nor Windows' line ends change a result. A file appears whole."""
-    if path is None or str(path) == "-":
+    if path is None or str(path) in ("-", "/dev/stdout"):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
@@ -75,6 +76,12 @@ def output_to(path: Path | None) -> Iterator[IO[bytes]]:
 def check_output(path: Path | None) -> None:
     if path is not None and not path.parent.is_dir():
         raise UsageError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+    if (
+        path is not None
+        and path.name != "-"
+        and not os.access(path if path.exists() else path.parent, os.W_OK)
+    ):
+        raise UsageError(f"Cannot write {path}: permission denied.")
 
 
 def ask(question: str) -> bool:

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from fnmatch import fnmatchcase
 
 from subdag_neo.editing.meaning import MENTIONED, NAMED, USUAL, Meaning
 from subdag_neo.editing.page import Item, Section
 from subdag_neo.editing.phrases import is_other_uses
 from subdag_neo.options import Options
 from subdag_neo.result import Result
+from subdag_neo.selection.naming import Names
 
 Labels = tuple[str, ...]  # a section, by the labels that lead to it
 
@@ -33,8 +33,9 @@ class Placer:
             above = self.labels_of[heading.parents[0]] if heading.parents else ()
             labels = self.labels_of[heading.category] = (*above, heading.label)
             self.inferred.update((entry.title, labels) for entry in heading.articles)
-        pins = {pin.casefold() for pin in options.pin}
-        self.pinned = {labels for name, labels in self.labels_of.items() if name.casefold() in pins}
+        spellings = enumerate(self.labels_of), enumerate(heading.label for heading in result.headings)
+        names, paths = Names("heading", result.site, *spellings), list(self.labels_of.values())
+        self.pinned = {paths[row] for pin in options.pin for row in names.find(pin)}
 
     def place(self, loose: list[Item]) -> dict[Item, Labels]:
         """Where each entry goes, in the order in which new sections are to stand. Some go nowhere."""
@@ -102,7 +103,7 @@ class Placer:
         """Sections for what the graph could not group: the narrowest that two entries share."""
         places: dict[Item, Labels] = {}
         for label in sorted(USUAL, key=lambda label: "within" not in USUAL[label]):
-            banned = any(fnmatchcase(label.casefold(), name.casefold()) for name in self.options.exclude)
+            banned = any(map(Names("heading", None, [(0, label)]).matching, self.options.exclude))
             group = [item for item in loose if item not in places and label in self.meanings[item].kinds]
             if len(group) > 1 and not banned and not USUAL[label].get("minor"):
                 places.update((item, (label,)) for item in group)

@@ -9,6 +9,7 @@ from typing import get_args
 
 from subdag_loaders.errors import InputError, LimitError, UsageError
 from subdag_loaders.site import Site
+from subdag_loaders.titles import page_name
 from subdag_neo.candidates import matching_titles
 from subdag_neo.closure import Closure
 from subdag_neo.editing.entries import bold_keyword, linked_titles, listed_titles
@@ -102,7 +103,7 @@ def _keyword(wikitext: str, page: str | None) -> str | None:
     """The given one, or the page's own, or else the name that most of its titles share."""
     names = Counter(map(unqualified, listed_titles(wikitext).entries))
     shared = next((name for name, count in names.most_common(1) if count > 1), None)
-    return (page or "").removesuffix(" (disambiguation)") or bold_keyword(wikitext) or shared
+    return page_name(page or "") or bold_keyword(wikitext) or shared
 
 
 def _organised(closure: Closure, options: Options, page: str) -> Result:

@@ -55,7 +55,7 @@ class _Tree:
                 yield Row("")
                 start = indents[section] = ""
             else:
-                start, below = _branch(indents[section.parent], section is section.parent.children[-1])
+                start, below = branch(indents[section.parent], section is section.parent.children[-1])
                 indents[section] = below[:DEEPEST_INDENT]
             if self.outline.result.headings:
                 yield self._heading(section, start)
@@ -70,18 +70,18 @@ class _Tree:
 
     def _entries(self, section: Section, indent: str) -> Iterator[Row]:
         entries = section.entries
-        branch = _branch if self.outline.result.headings else _bullet
+        start_of = branch if self.outline.result.headings else _bullet
         is_cut = self.is_large and len(entries) > KEPT_OF_A_SECTION + 1
         shown = entries[:KEPT_OF_A_SECTION] if is_cut else entries
         for entry in shown:
-            start, below = branch(indent, entry is entries[-1] and not section.children)
+            start, below = start_of(indent, entry is entries[-1] and not section.children)
             yield self._entry(entry, start)
             if self.explain:
                 yield from (Row(f"{below}  {reason}") for reason in self._explanation(entry))
         if is_cut:
             self.was_cut = True
             rest = entries[len(shown) :]
-            text = f"{branch(indent, not section.children)[0]}… {len(rest):,} more"
+            text = f"{start_of(indent, not section.children)[0]}… {len(rest):,} more"
             weight, share = sum(entry.views or 0 for entry in rest), sum(entry.weight for entry in rest)
             yield self._with_figures(text, weight, share) if self.outline.has_totals else Row(text)
 
@@ -105,7 +105,7 @@ class _Tree:
         return [line for line in (path, "; ".join(facts)) if line]
 
 
-def _branch(indent: str, is_last: bool) -> tuple[str, str]:
+def branch(indent: str, is_last: bool) -> tuple[str, str]:
     """What stands before a line of the tree, and before the lines that hang from it."""
     return (indent + "└─ ", indent + "   ") if is_last else (indent + "├─ ", indent + "│  ")
 
@@ -133,4 +133,4 @@ def _listed(title: str, items: list[str], most: int | None = None) -> list[str]:
     shown = items[:most]
     if len(shown) < len(items):
         shown.append(f"… {counted(len(items) - len(shown), 'other')}; --format json lists them all")
-    return ["", title, *(_branch("", n == len(shown))[0] + item for n, item in enumerate(shown, 1))]
+    return ["", title, *(branch("", n == len(shown))[0] + item for n, item in enumerate(shown, 1))]

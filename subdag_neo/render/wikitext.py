@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from subdag_loaders.site import Site
+from subdag_loaders.titles import page_name
 from subdag_neo.editing.markup import escaped, heading, link
 from subdag_neo.editing.phrases import phrases
 from subdag_neo.render.outline import Outline, Section
@@ -39,7 +40,7 @@ def _lead(result: Result, said: dict[str, str]) -> Iterator[str]:
         values = {"$1": f"'''{_link(primary, result.site)}'''", "$2": description}
         sentence = said["primary" if description else "primary_undescribed"]
         yield re.sub(r"\$[12]", lambda found: values[found[0]], sentence)
-    keyword = escaped(result.page.removesuffix(" (disambiguation)"))
+    keyword = escaped(page_name(result.page))
     introduction = said["introduction_after_primary" if primary else "introduction"]
     flat = [] if result.headings else _lines(result.other, result, said)
     yield "\n".join([introduction.replace("$1", f"'''{keyword}'''"), *flat] if keyword else flat)

@@ -1,5 +1,6 @@
 """Pulling a page's ancestor closure into memory."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
@@ -8,14 +9,13 @@ import numpy as np
 
 from subdag_loaders import limits
 from subdag_loaders.errors import LimitError
-from subdag_neo.closure import Article, Closure
+from subdag_neo.closure import OPENING, Article, Closure
 from subdag_neo.dag import Ints
 from subdag_neo.store import marker
 from subdag_neo.store.connection import Transaction
 from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.store import Store
 
-OPENING = 500  # characters of an article's text that a selector sees
 # Neo4j searches afresh from each starting node. So a wide frontier climbs a level at a time, and only
 # a narrow one, which may be a very long chain, is left to one search.
 _NARROW = 16
@@ -61,40 +61,44 @@ def _closure(
 ) -> Closure:
     found = _ancestors(transaction, set(chain.from_iterable(categories)))
     marker.check_unchanged(transaction.rows("graph"), graph.id)
-    ids, titles, names, shares, parents = zip(*found, strict=True) if found else [()] * 5
-    nodes = np.array(ids, dtype=np.int64)
+    nodes, titles, names, shares = (
+        np.array(found["ids"], np.int64),
+        found["titles"],
+        found["names"],
+        found["shares"],
+    )
+    subcategories = np.column_stack([_places(found["children"], nodes), _places(found["parents"], nodes)])
+    members = np.repeat(np.arange(len(articles)), np.fromiter(map(len, categories), np.int64))
     return Closure.build(
         articles,
         titles,
-        _edges(parents, nodes),
-        _edges(categories, nodes),
+        subcategories[subcategories[:, 1] >= 0],  # a user may have linked ours to a node of theirs
+        np.column_stack([members, _places(list(chain.from_iterable(categories)), nodes)]),
         names=[name or title for name, title in zip(names, titles, strict=True)] if any(names) else None,
-        shares=None if None in shares else np.array(shares, dtype=np.float64),
+        shares=np.array(shares, np.float64) if len(shares) == len(titles) else None,
         site=graph.site,
     )
 
 
-def _ancestors(transaction: Transaction, frontier: set[int]) -> list[list[Any]]:
-    """For each category at or above `frontier`: its id, title, name, share and its parents' ids."""
-    found: list[list[Any]] = []
+def _ancestors(transaction: Transaction, frontier: set[int]) -> dict[str, list[Any]]:
+    """The columns of `categories.cypher`, for every category at or above `frontier`."""
+    found: dict[str, list[Any]] = defaultdict(list)
     seen: set[int] = set()
     while frontier:
         if len(frontier) <= _NARROW:
-            frontier = set(transaction.row("ancestors", ids=list(frontier))["ids"]) - seen
+            frontier |= set(transaction.row("ancestors", ids=list(frontier))["ids"]) - seen
         seen |= frontier
         if len(seen) > limits.CLOSURE_CATEGORIES:
-            raise LimitError(
-                f"Over {limits.CLOSURE_CATEGORIES:,} categories, the limit, lie above this page."
-            )
-        level = transaction.row("categories", ids=sorted(frontier))["categories"]
-        found += level
-        frontier = {parent for category in level for parent in category[-1]} - seen
+            raise LimitError(f"This page has more categories than the limit, {limits.CLOSURE_CATEGORIES:,}.")
+        level = transaction.row("categories", ids=sorted(frontier))
+        for name, column in level.items():
+            found[name] += column
+        frontier = set(level["parents"]) - seen
     return found
 
 
-def _edges(parents: Sequence[list[int]], nodes: Ints) -> Ints:
-    """Pairs of a row of `parents` and a place in `nodes`."""
-    order = np.argsort(nodes)
-    upper = order[np.searchsorted(nodes, np.fromiter(chain.from_iterable(parents), np.int64), sorter=order)]
-    lower = np.repeat(np.arange(len(parents)), np.fromiter(map(len, parents), np.int64))
-    return np.column_stack([lower, upper])
+def _places(ids: list[int], nodes: Ints) -> Ints:
+    """Where each id is in `nodes`, or -1."""
+    order, wanted = np.argsort(nodes), np.array(ids, np.int64)
+    places = order.take(np.searchsorted(nodes[order], wanted), mode="clip")
+    return np.where(nodes[places] == wanted, places, -1)

@@ -1,6 +1,7 @@
 """A driver to one Neo4j database, which runs the queries in `cypher/` and explains its failures."""
 
 import re
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from typing import Any, TypeVar
 import neo4j
 from neo4j import exceptions
 
-from subdag_loaders.errors import StoreError
+from subdag_loaders.errors import LimitError, StoreError, SubdagError
 
 T = TypeVar("T")
 Rows = list[dict[str, Any]]
@@ -118,7 +119,7 @@ def checked_version(agent: str, address: Address) -> str:
     return version
 
 
-def _explanation(error: Exception, address: Address) -> StoreError:
+def _explanation(error: Exception, address: Address) -> SubdagError:
     code = getattr(error, "code", None) or ""
     detail = " ".join(str(getattr(error, "message", None) or error).split())[:300]
     if code.endswith("AuthenticationRateLimit"):
@@ -126,12 +127,14 @@ def _explanation(error: Exception, address: Address) -> StoreError:
     if isinstance(error, exceptions.AuthError):
         return StoreError(f"{address} refused the login. Check {address.password_source}.")
     if code.endswith(("Forbidden", "ForbiddenOnReadOnlyDatabase", "WriteOnReadOnlyAccessDatabase")):
-        return StoreError(f"{address} does not let us write. To only read, pass --no-save.")
+        return StoreError(f"{address} does not let us write. To only read, pass --no-save to infer or batch.")
+    if "Memory" in code:
+        return LimitError(f"This needs more memory than Neo4j at {address} has for one query: {detail}")
     if code.endswith("DatabaseNotFound"):
         return StoreError(f"{address.uri} has no database {address.database}. Check NEO4J_DATABASE.")
     if isinstance(error, exceptions.ConfigurationError):
         return StoreError(f"{address} cannot be used: {detail}")
-    if "CERTIFICATE_VERIFY_FAILED" in f"{error} {error.__cause__!r}":
+    if "SSLCertVerificationError" in "".join(traceback.format_exception(error)):
         return StoreError(
             f"The certificate of {address} is not trusted. Name its authority in SSL_CERT_FILE."
         )

@@ -1,6 +1,5 @@
 """Filling a local store with Neo4j's bulk importer."""
 
-import logging
 import shutil
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,18 +10,19 @@ import polars as pl
 import psutil
 
 from subdag_loaders import progress
+from subdag_loaders.errors import StoreError
 from subdag_loaders.graph import Edges
 from subdag_neo.cleaning.cleaner import CleanGraph
 from subdag_neo.store import java, marker
 from subdag_neo.store.columns import SEPARATOR, article_batches, category_batches, describe
+from subdag_neo.store.connection import Connection
 from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.jars import neo4j_jars
 from subdag_neo.store.local import LocalStore
+from subdag_neo.store.places import command_for
 from subdag_neo.store.results import copy_results
 from subdag_neo.store.server import Server, folder_size
 from subdag_neo.store.store import connect_locally
-
-log = logging.getLogger(__name__)
 
 _BATCH = 200_000
 _TYPES = {"views": "double", "share": "double", "disambiguation": "boolean", "redirects": "string[]"}
@@ -45,15 +45,25 @@ def import_graph(local: LocalStore, read: Callable[[], CleanGraph]) -> GraphInfo
             with progress.stage("Indexing titles"):
                 marker.create_indexes(new)
                 marker.begin(new, graph.id)
-            if old_server := local.server():
-                with closing(connect_locally(local, old_server.running() or old_server.start())) as old:
-                    copy_results(old, new)
+            _keep_results(local, new)
             marker.finish(new, graph, links_marked=False)
         with suppress(OSError):  # only a matter of speed
             java.archive_classes(server.home)
         local.switch(graph)
     local.announce(endpoint)
     return graph
+
+
+def _keep_results(local: LocalStore, new: Connection) -> None:
+    if old_server := local.server():
+        try:
+            with closing(connect_locally(local, old_server.running() or old_server.start())) as old:
+                copy_results(old, new)
+        except StoreError as error:
+            raise StoreError(
+                f"The saved results could not be copied, so the old graph stays. {error}\n"
+                f"To set a broken graph aside, with its results: {command_for('unload', local.folder)}"
+            ) from error
 
 
 def _write_files(clean: CleanGraph, server: Server, password_file: Path) -> GraphInfo:
@@ -114,6 +124,6 @@ def _import(home: Path) -> None:
     off_heap = min(2**30, psutil.virtual_memory().total // 8)
     arguments = ["database", "import", "full", *inputs, "--id-type=actual", "--multiline-fields=true"]
     arguments += ["--array-delimiter=U+001F", "--bad-tolerance=0", f"--max-off-heap-memory={off_heap}"]
-    arguments += ["--read-buffer-size=16m", "neo4j"]
+    arguments += ["--read-buffer-size=16m", "--additional-config=conf/neo4j.conf", "neo4j"]
     small = folder_size(home / "import") < 200 * 2**20  # over before the optimising compiler would pay
     java.run_admin(arguments, ["-Xmx1500m", *(["-XX:TieredStopAtLevel=1"] if small else [])], home)

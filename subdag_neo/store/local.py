@@ -129,10 +129,13 @@ class LocalStore:
         )
 
     def tidy(self) -> None:
-        """With the lock held: set a replaced graph aside, and clear what a killed load left."""
+        """With the lock held: set a replaced graph aside, and clear what a killed command left."""
         number = self._state()["number"]
         if (self._home(number - 1) / "store.json").exists():
             self._set_aside(number - 1)
+        for place in (self.folder, self._home(number)):
+            for draft in place.glob(".*.draft*"):
+                draft.unlink()
         unfinished = self._home(number + 1)
         if (unfinished / _OURS).exists():
             Server(unfinished).stop(gently=False)

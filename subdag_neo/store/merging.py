@@ -16,7 +16,7 @@ from subdag_neo.store.columns import article_batches, category_batches, describe
 from subdag_neo.store.connection import Rows, Transaction
 from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.importing import import_graph
-from subdag_neo.store.removal import remove_links
+from subdag_neo.store.removal import remove_links, remove_nodes
 from subdag_neo.store.store import Store
 from subdag_neo.store.unloading import remove_labelled
 
@@ -40,10 +40,10 @@ def replace_graph(store: Store, graph: CleanGraph) -> GraphInfo:
     return info
 
 
-def merge(store: Store, graph: CleanGraph) -> None:
+def merge(store: Store, graph: CleanGraph, forget: Iterable[str] = ()) -> None:
     """Add an upward-closed part of a wiki to a local store, in one transaction, replacing its nodes' links.
 
-    A part says nothing about the whole wiki's shares, so none are kept.
+    The articles of `forget` go first. A part says nothing about the whole wiki's shares, so none are kept.
     """
     part = replace(graph.graph, categories=graph.graph.categories.drop("share"))
     assert store.local is not None
@@ -54,6 +54,10 @@ def merge(store: Store, graph: CleanGraph) -> None:
         graph_id = store.graph().id
 
         def work(transaction: Transaction) -> None:
+            stale = transaction.row("article_ids", titles=sorted(forget))["ids"]
+            remove_links(transaction, stale)
+            remove_nodes(transaction, stale)
+            _adopt_kept(transaction.rows, part)
             articles, categories = _write_nodes(transaction.rows, part)
             remove_links(transaction, [*articles.tolist(), *categories.tolist()])
             _write_links(transaction.rows, graph, articles, categories)

@@ -8,6 +8,7 @@ from typing import Any
 
 from subdag_loaders import progress
 from subdag_loaders.errors import NotFoundError
+from subdag_loaders.titles import page_name
 from subdag_neo.result import Entry, Result
 from subdag_neo.store import marker
 from subdag_neo.store.connection import Connection, Transaction
@@ -32,11 +33,10 @@ def save_result(store: Store, result: Result, graph_id: str | None = None) -> No
     """Replace the page's result, and the categories' marginals and chosen edges, in one transaction."""
     graph_id = graph_id or store.graph().id
     parents = {heading.category: heading.parents for heading in result.headings}
-    categories = [[title, marginal, parents.get(title)] for title, marginal in result.marginals.items()]
     row = _row(result)
 
     def work(transaction: Transaction) -> None:
-        transaction.rows("write_marginals", categories=categories)
+        transaction.rows("write_marginals", marginals=result.marginals, parents=parents)
         _replace(transaction, [row])
 
     marker.write(store, graph_id, work)
@@ -92,7 +92,7 @@ def saved_page(store: Store, page: str) -> str:
     store.graph()
     if store.read("read_results", pages=[page]):
         return page
-    wanted = words(page.removesuffix(" (disambiguation)"))
+    wanted = words(page_name(page))
     alike = [saved.page for saved in list_results(store) if words(saved.page) == wanted]
     if len(alike) != 1:
         raise NotFoundError(f'No result is saved for "{page}". To list them: {store.command("results list")}')

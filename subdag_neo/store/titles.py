@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from subdag_loaders.titles import normalise
+from subdag_loaders.titles import as_typed
 from subdag_neo.store import words
 from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.store import Store
@@ -32,7 +32,7 @@ def look_up(store: Store, names: Iterable[str], graph: GraphInfo | None = None) 
     Case matters on a wiki, as it does there. On own data it only decides between two matches.
     """
     site = (graph or store.graph()).site
-    spellings = {name: [name, normalise(name, site)] if site else [name] for name in names}
+    spellings = {name: [name, as_typed(name, site)] if site else [name] for name in names}
     wanted = {spelling for group in spellings.values() for spelling in group}
     found = {title: [title] for title in store.read("existing_titles", titles=list(wanted))[0]["titles"]}
     unknown = {name for group in spellings.values() if found.keys().isdisjoint(group) for name in group}
@@ -49,6 +49,11 @@ def search(store: Store, query: str, limit: int) -> Matches:
     """The articles that match a query of `words`."""
     (row,) = store.read("search", query=query, limit=limit)
     return Matches([Match(*match) for match in row["best"]], row["total"])
+
+
+def as_matches(store: Store, titles: Iterable[str]) -> list[Match]:
+    """These articles, the most viewed first."""
+    return [Match(*match) for match in store.read("matches", titles=list(titles))[0]["matches"]]
 
 
 def near_matches(store: Store, keyword: str, count: int = 5) -> list[str]:

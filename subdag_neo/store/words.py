@@ -70,6 +70,10 @@ def name_query(name: str) -> str:
     return f'"{index_terms([name])}"'
 
 
+def qualifier_query(qualifier: str) -> str:
+    return f'"$ {" ".join(words(qualifier))}"'
+
+
 def containing_query(keyword: str) -> str:
     """Lucene's query for names that hold the keyword's words in a row, wherever the qualifier starts."""
     parts = words(keyword)

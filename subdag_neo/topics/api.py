@@ -1,6 +1,5 @@
 """Training a store's topic model, and classifying with it."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,8 +13,6 @@ from subdag_neo.topics.roots import find_root
 from subdag_neo.topics.settings import Reading, Training, check_depth
 from subdag_neo.topics.sources import Document, Paths, Texts, read_documents
 from subdag_neo.topics.trees import TopicTree, topic_trees
-
-log = logging.getLogger(__name__)
 
 
 def train(training: Training = Training(), *, texts: Paths = (), store: Store | None = None) -> Model:
@@ -32,7 +29,7 @@ def train(training: Training = Training(), *, texts: Paths = (), store: Store | 
         names = {title: name for title, name in category_names(store, model.categories).items() if name}
         model = replace(model, names=names, graph_id=graph.id)
         store.folder.mkdir(parents=True, exist_ok=True)
-        with locked(path.with_suffix(".lock"), "another training to save its model"):
+        with store.turn(), locked(path.with_suffix(".lock"), "another training to save its model"):
             write_model(model, path)
     list(topic_trees(model, [Document("", "")]))  # compiles the last kernel, so that no `classify` has to
     return model

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from subdag_loaders.errors import InputError
-from subdag_neo.closure import Article
+from subdag_neo.closure import OPENING, Article
 from subdag_neo.options import Options
 from subdag_neo.organising import organise
 from subdag_neo.result import Result, Skipped
 from subdag_neo.store import Store, opened
-from subdag_neo.store.closures import OPENING, check_size, fetch_closure_above
+from subdag_neo.store.closures import check_size, fetch_closure_above
 from subdag_neo.store.results import save_result
 from subdag_neo.topics.api import saved_model
 from subdag_neo.topics.model import Model

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from subdag_neo.render.text import printable, shortened, width
-from subdag_neo.render.tree import _branch as branch
+from subdag_neo.render.tree import branch
 from subdag_neo.topics.trees import Topic, TopicTree
 
 SENTENCE_LENGTH = 160

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from subdag_loaders.errors import UsageError
-from subdag_loaders.settings import option
+from subdag_loaders.settings import check_fields, option
 
 ALL_TOPS = ""  # the root above every category that has no parent
 DEFAULT_PHI = {"text": 0.4, "paper": 0.1}
@@ -25,9 +25,7 @@ class Training:
     )
 
     def __post_init__(self) -> None:
-        check_depth(self.depth)
-        if self.delta is not None and self.delta < 0:
-            raise UsageError(f"--delta is {self.delta}. Give 0 or more.")
+        check_fields(self)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,10 +44,7 @@ class Reading:
     )
 
     def __post_init__(self) -> None:
-        if self.rule not in DEFAULT_PHI:
-            raise UsageError(f'There is no rule "{self.rule}". Choose text or paper.')
-        if self.phi is not None and not 0 <= self.phi <= 1:
-            raise UsageError(f"--phi is {self.phi}. Give a probability, from 0 to 1.")
+        check_fields(self)
 
     @property
     def threshold(self) -> float:

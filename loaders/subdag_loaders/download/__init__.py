@@ -36,7 +36,7 @@ class Download:
 
     @property
     def views_day(self) -> datetime.date | None:
-        return None if self.views in ("recent", "none") else _day(self.views, "--views")
+        return None if self.views in ("recent", "none") else _day(self.views, "The day")
 
 
 def _day(text: str, name: str) -> datetime.date:

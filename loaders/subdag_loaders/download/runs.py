@@ -53,7 +53,7 @@ def find_views(client: Client, mirror: str, day: date | None) -> RemoteFile:
         except MissingError:
             continue
     when = day or f"the last {_RECENT_DAYS} days"
-    raise MissingError(f"{shown(mirror)} has no page views for {when}. Name another day with --views.")
+    raise MissingError(f"{shown(mirror)} has no page views for {when}. Name another day.")
 
 
 def _runs(client: Client, mirror: str, wiki: str) -> list[str]:

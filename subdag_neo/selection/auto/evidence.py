@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from subdag_neo.ancestry import Mask, Rows, flows, hops
+from subdag_neo.closure import OPENING
 from subdag_neo.dag import ROOT, Floats, Ints
 from subdag_neo.selection.auto.categories import Categories
 from subdag_neo.selection.auto.embedding import Embeddings
@@ -15,7 +16,6 @@ from subdag_neo.selection.auto.vectors import product
 from subdag_neo.selection.auto.words import STEM, definition, head_nouns, nouns, qualifier, stems
 
 MOST_CATEGORIES = 1000
-OPENING = 500  # characters
 KEYWORD_SHARE = 0.6  # a word in more of the titles than this tells no meaning from another
 # Votes on an article's kind. Its categories have one vote between them.
 QUALIFIER_VOTES, DEFINITION_VOTES, EMBEDDING_VOTES, TITLE_VOTES, MENTION_VOTES = 2.0, 1.5, 1.0, 0.5, 0.3

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from importlib.resources import files
 from itertools import count
 
@@ -43,8 +44,7 @@ class Names:
         self._size = len(names)
         self._owner = np.repeat(np.arange(self._size), [name.count(" ") + 1 for name in lowered])
         tokens, self._token = _numbered(" ".join(lowered).split(" "))
-        last_words = [found[-1] if found else "" for found in map(words, tokens)]
-        nouns = list(map(singular, last_words))
+        nouns, plurals, years = zip(*map(_read, tokens), strict=True)
         is_noun = np.array(list(map(bool, nouns)))[self._token]
         noun = _numbered(nouns)[1][self._token]
 
@@ -54,7 +54,7 @@ class Names:
         head = self._last(in_head, self._token)
         self.nouns = np.full((self._size, WIDTH + 1), NONE)
         self.nouns[self._owner[is_noun], np.minimum(self._rank(is_noun)[is_noun] - 1, WIDTH)] = noun[is_noun]
-        self.plural = np.array([*map(is_plural, last_words), False])[head]
+        self.plural = np.array([*plurals, False])[head]
 
         kind = np.array([KIND_OF_NOUN.get(noun, UNKNOWN) for noun in nouns])[self._token]
         known = in_head & (kind != UNKNOWN)
@@ -71,9 +71,7 @@ class Names:
             compound(self._last(before_last, kind), self._last(known, kind)),
         )
 
-        dates = _among(nouns, _LISTS["periods"]) | np.array(
-            [not t.isalpha() and bool(_YEAR.search(t)) for t in tokens]
-        )
+        dates = _among(nouns, _LISTS["periods"]) | np.array(years)
         bare = head == NONE  # "44"
         self.dated = bare | (self._total(dates[self._token]) > 0)  # "1994 albums", "Albums by year"
         births = self._total(_among(tokens, _LISTS["births_and_deaths"])[self._token]) > 0
@@ -96,7 +94,14 @@ class Names:
         return np.where(totals > 0, np.append(NONE, values[chosen])[np.cumsum(totals)], NONE)
 
 
-def _numbered(texts: list[str]) -> tuple[list[str], Ints]:
+@lru_cache(maxsize=1 << 18)  # pages share most of their words
+def _read(token: str) -> tuple[str, bool, bool]:
+    """A token's noun, whether that is in the plural, and whether the token holds a year."""
+    word = "".join(words(token)[-1:])
+    return singular(word), is_plural(word), bool(_YEAR.search(token))
+
+
+def _numbered(texts: Sequence[str]) -> tuple[list[str], Ints]:
     numbers = dict(zip(dict.fromkeys(texts), count()))
     return list(numbers), np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
 

@@ -8,33 +8,8 @@ from functools import lru_cache
 
 STEM = 5  # letters; cutting words short is a stemmer for every language that inflects at the end
 LINKS = frozenset(  # what follows one of these no longer says what a thing is
-    [
-        "of",
-        "in",
-        "by",
-        "from",
-        "for",
-        "on",
-        "at",
-        "to",
-        "with",
-        "about",
-        "that",
-        "who",
-        "which",
-        "whose",
-        "where",
-        "when",
-        "based",
-        "set",
-        "named",
-        "used",
-        "made",
-        "located",
-        "found",
-        "near",
-        "starring",
-    ]
+    """of in by from for on at to with about that who which whose where when based set named used made
+    located found near starring""".split()  # noqa: SIM905
 )
 
 _WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f\u0900-\u0dff]+")  # \w lacks accents and Indic vowel signs
@@ -49,61 +24,9 @@ _QUALIFIER = re.compile(r"\(([^()]*)\)$")
 _IRREGULAR = {"men": "man", "women": "woman", "movies": "movie", "series": "series", "species": "species"}
 _UNMARKED_PLURALS = ("people", "men", "alumni", "personnel", "aircraft", "clergy", "royalty")
 _STOP = LINKS.union(
-    [
-        "the",
-        "an",
-        "and",
-        "or",
-        "but",
-        "is",
-        "was",
-        "are",
-        "were",
-        "be",
-        "been",
-        "being",
-        "has",
-        "have",
-        "had",
-        "it",
-        "its",
-        "he",
-        "she",
-        "his",
-        "her",
-        "they",
-        "their",
-        "them",
-        "this",
-        "these",
-        "those",
-        "there",
-        "as",
-        "also",
-        "not",
-        "can",
-        "may",
-        "other",
-        "some",
-        "many",
-        "most",
-        "more",
-        "one",
-        "two",
-        "first",
-        "known",
-        "called",
-        "such",
-        "into",
-        "than",
-        "after",
-        "before",
-        "between",
-        "very",
-        "often",
-        "usually",
-        "born",
-    ]
+    """the an and or but is was are were be been being has have had it its he she his her they their
+    them this these those there as also not can may other some many most more one two first known
+    called such into than after before between very often usually born""".split()  # noqa: SIM905
 )
 
 
@@ -121,13 +44,18 @@ def nouns(text: str) -> tuple[str, ...]:
     return tuple(map(singular, words(text)))
 
 
+def head_phrase(text: str) -> str:
+    """The part that says what is named."""
+    return _PHRASE_END.split(text, maxsplit=1)[0]
+
+
 def head_nouns(text: str) -> tuple[str, ...]:
-    """Those of the part that says what is named. The last is the head.
+    """Those of the head phrase. The last is the head.
 
     >>> head_nouns("Rock albums by year")
     ('rock', 'album')
     """
-    return nouns(_PHRASE_END.split(text, maxsplit=1)[0])
+    return nouns(head_phrase(text))
 
 
 def stems(text: str) -> list[str]:

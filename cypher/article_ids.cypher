@@ -1,3 +1,3 @@
 UNWIND $titles AS title
 MATCH (article:SubdagArticle {title: title})
-DETACH DELETE article
+RETURN collect(id(article)) AS ids

@@ -1,0 +1,22 @@
+"""Most of a short command's time goes on importing libraries and on tearing them down."""
+
+import atexit
+import gc
+import sys
+
+
+def spare_the_collector() -> None:
+    """Imports make many objects that live to the end. Scanning them costs a third of a whole `infer`."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
+
+
+def import_numba_without_blas() -> None:
+    """numba imports scipy.linalg only to see if it is there, and no kernel of ours uses it."""
+    blas = "scipy.linalg.cython_blas"
+    if blas not in sys.modules:
+        sys.modules[blas] = None  # type: ignore[assignment]
+        try:
+            import numba.np.arraymath  # noqa: F401
+        finally:
+            del sys.modules[blas]

@@ -1,0 +1,88 @@
+"""Which articles a keyword gets, on wikis with awkward disambiguation pages."""
+
+import pytest
+from wikis import write_tables
+
+import subdag_neo as sn
+
+PAGES = [
+    "Titanic (disambiguation)",
+    "Titanic (film)",
+    "Orbit (film)",
+    "Kite (Begriffsklärung)",
+    "Spar",
+    "Spar (surname)",
+]
+ARTICLES = [
+    "Titanic",
+    "Titanic (ship)",
+    "Titanic (1997 film)",
+    "Jaws (film)",
+    "Orbit",
+    "Orbit (gum)",
+    "Orbit (2020 film)",
+]
+ARTICLES += ["Kite", "Kite (bird)", "Spar (sailing)", "Spar (band)", "Spar torpedo", "C"]
+
+
+@pytest.fixture
+def wiki(scratch_store, tmp_path):
+    tables = {
+        "subcategories": [],
+        "memberships": [(page, "Disambiguation pages") for page in PAGES]
+        + [(title, "Things") for title in ARTICLES],
+        "views": [("Spar (sailing)", 50), ("Spar (band)", 2)],
+    }
+    texts = [
+        {"title": "Orbit (film)", "text": "", "wikitext": "* [[Orbit (2020 film)]]"},
+        {
+            "title": "Spar",
+            "text": "",
+            "wikitext": "* [[Spar (sailing)]]\n* [[Spar (band)]]\n* [[Spar (surname)]]",
+        },
+    ]
+    sn.load(
+        write_tables(tmp_path / "wiki", tables, texts),
+        store=scratch_store,
+        cleaning=sn.Cleaning(rules="wiki"),
+    )
+    return scratch_store
+
+
+def titles(result):
+    return sorted(entry.title for entry in result.entries)
+
+
+def test_only_the_wikis_own_qualifier_marks_a_keywords_page(wiki):
+    names = [sn.infer(page, store=wiki).page for page in PAGES[:4]]
+    assert names == ["Titanic", "Titanic (film)", "Orbit (film)", "Kite"]
+    orbit = sn.infer("Orbit", store=wiki)
+    assert (titles(orbit), orbit.see_also) == (
+        ["Orbit", "Orbit (2020 film)", "Orbit (gum)"],
+        ["Orbit (film)"],
+    )
+
+
+def test_the_entries_of_the_wikis_page_are_filtered_like_matches(wiki):
+    spar = sn.infer("Spar", store=wiki)
+    assert (titles(spar), spar.see_also) == (["Spar (band)", "Spar (sailing)"], ["Spar (surname)"])
+    assert titles(sn.infer("Spar", sn.Options(min_views=10), store=wiki)) == ["Spar (sailing)"]
+    assert "Spar torpedo" in titles(sn.infer("Spar", sn.Options(match="wide"), store=wiki))
+
+
+def test_a_sharp_sign_is_no_anchor(wiki):
+    with pytest.raises(sn.NotFoundError):
+        sn.infer("C#", store=wiki)
+    result = sn.infer(articles=["C#", "Kite#History"], store=wiki)
+    assert (titles(result), [skipped.title for skipped in result.skipped]) == (["Kite"], ["C#"])
+
+
+def test_dropping_every_category_loads_nothing(wiki, tmp_path):
+    with pytest.raises(sn.InputError, match="category that is kept"):
+        sn.load(tmp_path / "wiki", store=wiki, replace=True, cleaning=sn.Cleaning(drop_category="*"))
+    assert sn.infer("Kite", store=wiki).entries
+
+
+def test_one_name_stands_for_a_list_of_one():
+    assert sn.Cleaning(drop_category="Drafts *").drop_category == ("Drafts *",)
+    assert sn.Layout(sheet="Q1").sheet == ("Q1",)
