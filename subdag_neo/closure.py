@@ -130,5 +130,5 @@ def _check(n_articles: int, categories: Sequence[str], level: Ints) -> None:
         if size > limit:
             raise LimitError(f"This page has {size:,} {what}; the limit is {limit:,}.")
     if (level < 0).any():
-        below = min(categories[row] for row in np.flatnonzero(level < 0))
+        below = min(categories[row] for row in np.flatnonzero(level < 0).tolist())
         raise InputError(f'The categories form a cycle at or above "{below}". Remove one edge of it.')

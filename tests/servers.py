@@ -24,6 +24,7 @@ server.memory.pagecache.size=512m
 dbms.usage_report.enabled=false
 client.allow_telemetry=false
 db.tx_log.preallocate=false
+internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 # Releases since 2026 would otherwise broadcast on the local network. 5.26 refuses these names.
 QUIET_SINCE_2026 = """
@@ -93,4 +94,4 @@ def on_this_computer(home, settings=""):
             assert server.poll() is None, log.read_text()
             yield {"uri": f"bolt://127.0.0.1:{port}", "password": password_file.read_text()}
         finally:
-            server.kill()
+            server.terminate()  # a read-only database could not recover from a kill

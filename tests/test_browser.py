@@ -33,4 +33,6 @@ def test_logging_in_shows_the_apple_result_and_asks_no_third_party(demo_store, b
     if screenshot := os.environ.get("BROWSER_SCREENSHOT"):  # how the README's picture is made
         page.get_by_test_id("frame").first.get_by_title("Fullscreen").click()
         page.wait_for_timeout(5000)
+        page.get_by_label("zoom-to-fit").click()
+        page.wait_for_timeout(2000)
         page.screenshot(path=screenshot)

@@ -75,7 +75,7 @@ def test_names_that_a_wiki_would_drop_stay():
         ([(1, "a"), ("1", "b")], None, InputError, "read the same"),
         ([], None, NotFoundError, "no items"),
         (EDGES, ["cake"], NotFoundError, "None of the items"),
-        (EDGES, "tart", UsageError, "list of nodes"),
+        (EDGES, "tart", UsageError, "list of names"),
         (EDGES, {"tart": -1}, InputError, '"tart" is -1'),
         (EDGES, {"tart": "5"}, InputError, "must be a number"),
         (EDGES, {"tart": float("nan")}, InputError, "must be a number"),

@@ -97,7 +97,7 @@ def demo(store: StoreOption = None) -> None:
     from subdag_neo.render import render
     from subdag_neo.saved import browser_link
 
-    with load_demo(store and chosen_store(store)) as target:
+    with load_demo(chosen_store(store) if store else None) as target:
         emit(render(infer("Apple", store=target), "tree"))
         say(
             [

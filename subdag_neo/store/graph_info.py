@@ -1,6 +1,6 @@
 """What a store records about its graph."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from subdag_loaders.errors import StoreError
@@ -32,4 +32,4 @@ class GraphInfo:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"site": data["site"] and Site(**data["site"])})
+        return replace(cls(**data), site=Site(**data["site"]) if data["site"] else None)

@@ -1,5 +1,6 @@
 """Filling a local store with Neo4j's bulk importer."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -34,10 +35,10 @@ def import_graph(local: LocalStore, read: Callable[[], CleanGraph]) -> GraphInfo
     The graph comes as a function, so that its memory is free again before Java needs it.
     """
     with local.building() as server:
-        graph = _write_files(read(), server, local.password_file)
+        graph, widest = _write_files(read(), server, local.password_file)
         if graph.counts["articles"]:  # a live wiki's store starts empty, which the importer refuses
             with progress.stage("Importing"):
-                _import(server.home)
+                _import(server.home, widest)
         shutil.rmtree(server.home / "import")
         with progress.stage("Starting Neo4j"):
             endpoint = server.start()
@@ -66,8 +67,11 @@ def _keep_results(local: LocalStore, new: Connection) -> None:
             ) from error
 
 
-def _write_files(clean: CleanGraph, server: Server, password_file: Path) -> GraphInfo:
-    """A node's id is its row: the categories first, so that those of a closure lie close together."""
+def _write_files(clean: CleanGraph, server: Server, password_file: Path) -> tuple[GraphInfo, int]:
+    """Returns the report, and the bytes of an article's longest texts, which the importer must have room for.
+
+    A node's id is its row: the categories first, so that those of a closure lie close together.
+    """
     info, graph, folder = describe(clean), clean.graph, server.home / "import"
     folder.mkdir()
     neo4j_jars()  # in this thread, where Ctrl-C can end a first download
@@ -84,7 +88,8 @@ def _write_files(clean: CleanGraph, server: Server, password_file: Path) -> Grap
         _write_nodes(folder / "articles.csv", article_batches(graph, _BATCH), first_article, advance)
         for job in jobs:
             job.result()
-    return info
+    lengths = graph.articles.select(pl.col(pl.String).str.len_bytes().max().fill_null(0))
+    return info, sum(lengths.row(0))
 
 
 def _write_nodes(path: Path, batches: Iterable[pl.DataFrame], first: int, advance: progress.Advance) -> None:
@@ -107,7 +112,7 @@ def _write_edges(path: Path, edges: Edges, first_child: int) -> None:
             rows.write_csv(file, include_header=start == 0)
 
 
-def _import(home: Path) -> None:
+def _import(home: Path, widest: int) -> None:
     files = {
         "nodes=SubdagCategory": "categories",
         "nodes=SubdagArticle": "articles",
@@ -124,6 +129,8 @@ def _import(home: Path) -> None:
     off_heap = min(2**30, psutil.virtual_memory().total // 8)
     arguments = ["database", "import", "full", *inputs, "--id-type=actual", "--multiline-fields=true"]
     arguments += ["--array-delimiter=U+001F", "--bad-tolerance=0", f"--max-off-heap-memory={off_heap}"]
-    arguments += ["--read-buffer-size=16m", "--additional-config=conf/neo4j.conf", "neo4j"]
-    small = folder_size(home / "import") < 200 * 2**20  # over before the optimising compiler would pay
-    java.run_admin(arguments, ["-Xmx1500m", *(["-XX:TieredStopAtLevel=1"] if small else [])], home)
+    arguments += [f"--read-buffer-size={2**21 + 2 * widest}", "neo4j"]
+    java.run_admin(arguments, ["-Xmx1500m", *java.compiler_flags(folder_size(home / "import"))], home)
+    # The importer reserves 256 MB for a log of a few hundred bytes, whatever the settings say.
+    for log in home.glob("data/transactions/neo4j/neostore.transaction.db.*"):
+        os.truncate(log, min(log.stat().st_size, 2**20))

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
 
 from subdag_loaders import progress
 from subdag_loaders.errors import StoreError
@@ -66,7 +67,7 @@ def fetch(jars: list[Jar], folder: Path, repositories: dict[str, str] | None = N
             if hashlib.sha256(path.read_bytes()).hexdigest() != jar.sha256:
                 path.unlink()
                 raise StoreError(f"{artifact.filename} has the wrong checksum and was deleted. Try again.")
-            path.replace(target)
+            _unsigned(path).replace(target)
         return jar.size
 
     with progress.stage("Fetching Neo4j", total, "bytes") as advance, ThreadPoolExecutor(12) as pool:
@@ -74,3 +75,15 @@ def fetch(jars: list[Jar], folder: Path, repositories: dict[str, str] | None = N
             advance(size)
     verified.replace(folder)
     shutil.rmtree(downloads)
+
+
+def _unsigned(path: Path) -> Path:
+    """A jar whose checksum is right needs no signature, which Java would check anew at every start."""
+    with ZipFile(path) as jar:
+        if not any(name.startswith("META-INF/") and name.endswith(".SF") for name in jar.namelist()):
+            return path
+        with ZipFile(path.with_suffix(".unsigned"), "w") as copy:
+            for entry in jar.infolist():
+                if not entry.filename.endswith((".SF", ".RSA", "MANIFEST.MF")):
+                    copy.writestr(entry, jar.read(entry))
+    return path.with_suffix(".unsigned")

@@ -50,6 +50,11 @@ def start(arguments: Sequence[str], flags: Sequence[str], output: Path) -> subpr
         )
 
 
+def compiler_flags(data_bytes: int) -> list[str]:
+    """On little data, Java's optimising compiler costs more time than it saves."""
+    return ["-XX:TieredStopAtLevel=1"] if data_bytes < 200 * 2**20 else []
+
+
 def sharing_flag(output: Path) -> str:
     """Use the archive of `archive_classes` or, while there is none, list the classes beside `output`."""
     if _archive().exists():

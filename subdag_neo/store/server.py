@@ -48,7 +48,7 @@ class Server:
         (self.home / "conf").mkdir(parents=True, exist_ok=True)
         self._configure(0, 0)
         arguments = ["dbms", "set-initial-password", f"@{password_file}"]
-        java.run_admin(arguments, ["-XX:TieredStopAtLevel=1"], self.home)
+        java.run_admin(arguments, java.compiler_flags(0), self.home)
 
     def running(self) -> Endpoint | None:
         last = self._last_endpoint()
@@ -103,6 +103,7 @@ class Server:
         heap = self._configure(bolt, http)
         arguments = [f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}", "--console-mode"]
         flags = [f"-Xmx{heap // _MIB}m", "-Xmn256m", "-XX:+ExitOnOutOfMemoryError", java.sharing_flag(output)]
+        flags += java.compiler_flags(folder_size(self.home / "data" / "databases"))
         return java.start(["org.neo4j.server.CommunityEntryPoint", *arguments], flags, output)
 
 
