@@ -68,7 +68,7 @@ def calls(store: sn.Store, pages: Iterable[str], **options: Any) -> Iterator[Cal
 def wiki(name: str, store: sn.Store) -> list[str]:
     at = ("--store", store.folder)
     timed(f"`load` {name}", [command("load", DATA / name, *at)])
-    pages = keywords(store, 20, 12, 200)
+    pages = keywords(store, 10, 12, 200)
     for call in calls(store, pages):  # warms the server
         call()
     for estimator in ESTIMATORS:
@@ -116,11 +116,11 @@ def own_server(scratch: Path) -> None:
 
 
 def large(store: sn.Store, scratch: Path) -> None:
-    pages = keywords(store, 240, 110, 300)
-    for call in calls(store, pages[:40], max_articles=100):
+    pages = keywords(store, 100, 110, 300)
+    for call in calls(store, pages[:20], max_articles=100):
         call()
     for number, estimator in enumerate(ESTIMATORS[:2], 1):  # each on pages that were not seen before
-        unseen = pages[40 * number : 40 * number + 40]
+        unseen = pages[40 * number - 20 : 40 * number + 20]
         timed(
             f"`infer` call, {estimator}, 100 articles, large",
             calls(store, unseen, max_articles=100, estimator=estimator),
@@ -140,11 +140,11 @@ def large(store: sn.Store, scratch: Path) -> None:
             (partial(fetch_closure, store, t) for t in lists),
         )
     path = scratch / "pages.jsonl"
-    path.write_text("".join(json.dumps({"page": page}) + "\n" for page in keywords(store, 400, 10, 60)))
+    path.write_text("".join(json.dumps({"page": page}) + "\n" for page in keywords(store, 100, 10, 60)))
     (seconds,) = timed(
-        "`batch`, 400 pages of 10 to 60 titles, large", [command("batch", path, "--store", store.folder)]
+        "`batch`, 100 pages, large", [command("batch", path, "--store", store.folder)]
     )
-    print(f"| ... pages a second | | {400 / seconds:.1f} | |")
+    print(f"| ... pages a second | | {100 / seconds:.1f} | |")
 
 
 if __name__ == "__main__":

@@ -102,6 +102,15 @@ def test_a_repeated_call_asks_nothing_until_it_is_refreshed(infer, wiki):
     assert titles_of(infer("Kite", "--refresh")) == {"Kite (toy)", "Kite (band)", "Yang (sign)"}
 
 
+def test_fetching_again_keeps_what_a_user_added(infer, wiki):
+    infer("Mercury")
+    planet = "(:SubdagArticle {title: 'Mercury (planet)'})"
+    with live_store(wiki.api) as store, store.connection()._session() as session:
+        session.run(f"MATCH {planet.replace('(:', '(planet:')} CREATE (:Note)-[:ABOUT]->(planet)").consume()
+        infer("Mercury", "--refresh")
+        assert session.run(f"MATCH (note:Note)-->{planet} RETURN count(note)").value() == [1]
+
+
 def test_a_page_does_not_depend_on_those_fetched_before_it(infer, wiki, tmp_path):
     first = infer("Yin", "-k", "1")
     assert titles_of(first) == {"Yin (sign)", "Yang (sign)"}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -25,11 +26,18 @@ DOUBT = 0.15  # votes for no kind at all
 class Evidence:
     """Rows are the chosen articles, and columns the categories most above them, which `nodes` lists."""
 
-    def __init__(self, categories: Categories, upward: Floats, rows: Ints, embed: bool = False) -> None:
+    def __init__(
+        self,
+        categories: Categories,
+        upward: Floats,
+        rows: Ints,
+        embed: bool = False,
+        earlier: "Evidence | None" = None,
+    ) -> None:
         closure, dag = categories.closure, categories.dag
         self.categories, self.sources = categories, dag.first_article + rows
-        steps, flow = hops(dag, self.sources), flows(dag, upward, self.sources)
-        sound_flow = flows(dag, upward * categories.soundness, self.sources)
+        self._walks: list[Rows] = self._walk_upwards(upward, earlier)
+        steps, flow, sound_flow = self._walks
         pull = np.bincount(flow.nodes, np.sqrt(flow.values) + np.exp2(-steps.values)).round(9)
         self.nodes = np.argsort(-pull, kind="stable")[: min(MOST_CATEGORIES, np.count_nonzero(pull))]
         self.hops = self._dense(steps)  # 0 where the category is not above the article
@@ -57,6 +65,16 @@ class Evidence:
             self.embeddings = Embeddings(
                 self.titles, self.texts, list(map("{}. {}".format, defined, category_names))
             )
+
+    def _walk_upwards(self, upward: Floats, earlier: "Evidence | None") -> list[Rows]:
+        """A section's articles were usually walked for the whole page. New walks run side by side."""
+        if earlier and np.isin(self.sources, earlier.sources).all():
+            return [walk.take(np.searchsorted(earlier.sources, self.sources)) for walk in earlier._walks]
+        dag, sound = self.categories.dag, upward * self.categories.soundness
+        with ThreadPoolExecutor(2) as pool:
+            others = pool.submit(hops, dag, self.sources), pool.submit(flows, dag, sound, self.sources)
+            flow = flows(dag, upward, self.sources)
+        return [others[0].result(), flow, others[1].result()]
 
     def _dense(self, sparse: Rows) -> Floats:
         columns = np.full(self.categories.dag.first_article, len(self.nodes))  # the others share a spare one

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from itertools import count
+from operator import itemgetter
 
 import numpy as np
 
@@ -44,7 +45,8 @@ class Names:
         self._size = len(names)
         self._owner = np.repeat(np.arange(self._size), [name.count(" ") + 1 for name in lowered])
         tokens, self._token = _numbered(" ".join(lowered).split(" "))
-        nouns, plurals, years = zip(*map(_read, tokens), strict=True)
+        readings = list(map(_read, tokens))
+        nouns, plurals, years = (list(map(itemgetter(part), readings)) for part in range(3))
         is_noun = np.array(list(map(bool, nouns)))[self._token]
         noun = _numbered(nouns)[1][self._token]
 

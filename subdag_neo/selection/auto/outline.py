@@ -55,6 +55,7 @@ class Outline:
         self.placement = np.full(self.dag.n_articles, ROOT)
         self.parents: dict[int, int] = {}
         self.labels: dict[int, str] = {}
+        self._first: Evidence | None = None
 
     def divide(self, rows: Ints, above: int, allowed: Mask) -> None:
         """Find headings below `above` for the articles that stand directly under it, and so on downwards."""
@@ -93,7 +94,8 @@ class Outline:
         return headings
 
     def _appraise(self, sample: Ints, above: int, allowed: Mask) -> Appraisal | None:
-        evidence = Evidence(self.categories, self.upward, sample, self.options.embed)
+        evidence = Evidence(self.categories, self.upward, sample, self.options.embed, self._first)
+        self._first = self._first or evidence
         free = allowed if above == ROOT else allowed & below(self.dag, above)
         candidates = Candidates(evidence, free, set(self.labels.values()))
         return Appraisal.of(candidates, self.models) if candidates.labels else None
