@@ -105,14 +105,13 @@ def own_server(scratch: Path) -> None:
 
     with on_this_computer(scratch / "own") as login, sn.Store(**login) as store:
         progress.display = stage
-        timed(
-            "`load` simplewiki-2012 into a server of one's own",
-            [partial(sn.load, DATA / "simplewiki-2012", store=store)],
-        )
+        for state in ("just started", "warm"):
+            load = partial(sn.load, DATA / "simplewiki-2012", store=store, replace=True)
+            timed(f"`load` simplewiki-2012 into a server of one's own, {state}", [load])
+            counts = store.graph().counts
+            rate = (counts["memberships"] + counts["subcategory edges"]) / stages["Writing relationships"]
+            print(f"| ... its relationships | | {rate:,.0f} a second | |")
         progress.display = None
-        counts = store.graph().counts
-        rate = (counts["memberships"] + counts["subcategory edges"]) / stages["Writing relationships"]
-        print(f"| ... its relationships | | {rate:,.0f} a second | |")
 
 
 def large(store: sn.Store, scratch: Path) -> None:
@@ -141,9 +140,7 @@ def large(store: sn.Store, scratch: Path) -> None:
         )
     path = scratch / "pages.jsonl"
     path.write_text("".join(json.dumps({"page": page}) + "\n" for page in keywords(store, 100, 10, 60)))
-    (seconds,) = timed(
-        "`batch`, 100 pages, large", [command("batch", path, "--store", store.folder)]
-    )
+    (seconds,) = timed("`batch`, 100 pages, large", [command("batch", path, "--store", store.folder)])
     print(f"| ... pages a second | | {100 / seconds:.1f} | |")
 
 

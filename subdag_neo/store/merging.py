@@ -89,18 +89,13 @@ def _write_nodes(run: Run, graph: Graph) -> tuple[Ints, Ints]:
 
 def _write_links(run: Run, clean: CleanGraph, articles: Ints, categories: Ints) -> None:
     kinds: list[tuple[str, Edges, Ints]] = [
-        ("SUBCATEGORY_OF", clean.graph.subcategories, categories),
-        ("CUT_SUBCATEGORY_OF", clean.cut, categories),
-        ("IN_CATEGORY", clean.graph.memberships, articles),
+        ("create_subcategories", clean.graph.subcategories, categories),
+        ("create_cut_edges", clean.cut, categories),
+        ("create_memberships", clean.graph.memberships, articles),
     ]
     with progress.stage("Writing relationships", sum(len(edges) for _, edges, _ in kinds)) as advance:
-        for kind, edges, lower in kinds:
+        for query, edges, lower in kinds:
             for start in range(0, len(edges), _LINKS):
                 children, parents = edges[start : start + _LINKS].T
-                run(
-                    "create_links",
-                    type=kind,
-                    children=lower[children].tolist(),
-                    parents=categories[parents].tolist(),
-                )
+                run(query, children=lower[children].tolist(), parents=categories[parents].tolist())
                 advance(len(children))
