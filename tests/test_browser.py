@@ -10,7 +10,7 @@ def test_logging_in_shows_the_apple_result_and_asks_no_third_party(demo_store, b
     sockets = []
     page.on("websocket", lambda socket: sockets.append(socket.url))
     page.set_default_timeout(90_000)
-    page.set_viewport_size({"width": 1400, "height": 1000})
+    page.set_viewport_size({"width": 1800, "height": 1000})
     page.goto(sn.browser_link("Apple", demo_store))
     page.get_by_test_id("password").fill(demo_store.local.password())
     page.get_by_test_id("connect").click()
