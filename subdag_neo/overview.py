@@ -24,6 +24,8 @@ def status(store: Store | None = None) -> Status:
     """Starts no server, and does not wait for a load."""
     with opened(store) as store:
         local = store.local
+        if local:
+            local.tidy_if_idle()
         replaced = local.replaced() if local else []
         if local and not store.connect_if_running():
             return Status(str(store), local.recorded_graph(), replaced=replaced)

@@ -79,6 +79,7 @@ class Trials:
         errors = command.communicate(timeout=300)[1]
         assert blow == "kill -9" or "Traceback" not in errors, errors
         wait_until(lambda: not any(map(_alive, helpers)), 20)
+        store.close()  # so that it connects as the next command does
         self.check_download() if name == "download" else self.check()
         return command.returncode != 0
 

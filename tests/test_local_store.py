@@ -124,11 +124,13 @@ def test_a_killed_server_and_a_store_moved_under_its_server_lose_nothing(store, 
 @pytest.mark.parametrize(
     ("moment", "how"), [("import.log", signal.SIGINT), ("import.log", 9), ("endpoint.json", 9)]
 )
-def test_an_interrupted_load_leaves_the_old_graph(store, tmp_path, moment, how):
+def test_an_interrupted_load_leaves_the_old_graph(cli, store, tmp_path, moment, how):
     command = start("load", write_tables(tmp_path / "pies", PIES), "--replace", "--store", store.folder)
     wait_until((store.folder / "graph-2" / moment).exists)
     command.send_signal(how)
     assert "Traceback" not in command.communicate()[1]
+    assert "4 items" in cli("status", "--store", store.folder).out
+    assert not (store.folder / "graph-2").exists()
     assert kites(store) == KITES
     assert is_tidy(store)
 

@@ -20,12 +20,13 @@ from subdag_loaders import progress
 from subdag_loaders.errors import StoreError
 from subdag_neo.files import replacing, write_json
 from subdag_neo.store.graph_info import FORMAT, GraphInfo, check_format
-from subdag_neo.store.locks import locked
+from subdag_neo.store.locks import if_free, locked
 from subdag_neo.store.places import command_for
 from subdag_neo.store.server import Endpoint, Server
 
 log = logging.getLogger(__name__)
 
+_LOCK = "store.lock"
 _OURS = "subdag-neo"  # a file in each home that we made; no other folder is ever deleted or moved
 
 
@@ -65,7 +66,7 @@ class LocalStore:
     def lock(self) -> Iterator[None]:
         """Have the store to ourselves."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with locked(self.folder / "store.lock", f"a load or another command on {self.folder} to finish"):
+        with locked(self.folder / _LOCK, f"a load or another command on {self.folder} to finish"):
             yield
 
     def endpoint(self) -> Endpoint | None:
@@ -127,6 +128,10 @@ class LocalStore:
             endpoint.uri,
             command_for("stop", self.folder),
         )
+
+    def tidy_if_idle(self) -> None:
+        if (self.folder / "store.json").exists():
+            if_free(self.folder / _LOCK, self.tidy)
 
     def tidy(self) -> None:
         """With the lock held: set a replaced graph aside, and clear what a killed command left."""

@@ -1,13 +1,19 @@
 """Taking turns with other commands."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 log = logging.getLogger(__name__)
+
+
+def if_free(path: Path, work: Callable[[], None]) -> None:
+    """Do `work` under the lock, unless that would mean waiting."""
+    with suppress(Timeout), FileLock(path, is_singleton=True).acquire(blocking=False):
+        work()
 
 
 @contextmanager
