@@ -8,11 +8,12 @@ from pathlib import Path
 from flask import Flask, Response, jsonify, send_from_directory
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from subdag_loaders.common.advice import form_labels
 from subdag_loaders.errors import InputError, LimitError, NotFoundError, SubdagError, UsageError
 from subdag_neo.store.store import EmptyStoreError
 from subdag_neo.web.desk import OutdatedError
 from subdag_neo.web.guard import MOST_BYTES, MOST_SHARED_BYTES
-from subdag_neo.web.orders import without_folder
+from subdag_neo.web.orders import LABELS, without_folder
 from subdag_neo.web.routes import Services, api, services
 
 _STATUS = {OutdatedError: 409, NotFoundError: 404, LimitError: 413, UsageError: 400, InputError: 422}
@@ -27,12 +28,17 @@ def make_app(parts: Services) -> Flask:
     app.extensions["subdag_neo"] = parts
     app.config["MAX_CONTENT_LENGTH"] = MOST_SHARED_BYTES if parts.guard.is_shared else MOST_BYTES
     app.before_request(parts.guard.admit)
+    app.before_request(_speak_of_the_form)
     app.after_request(parts.guard.stamp)
     app.add_url_rule("/", "first_page", lambda: _static_file("web", "index.html"))
     app.add_url_rule("/<any(web, render):package>/<name>", view_func=_static_file)
     app.register_blueprint(api)
     app.register_error_handler(Exception, _failure)
     return app
+
+
+def _speak_of_the_form() -> None:
+    form_labels.set(LABELS)
 
 
 def _static_file(package: str, name: str) -> Response:

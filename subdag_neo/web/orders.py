@@ -16,6 +16,15 @@ from subdag_loaders.tables.layout import Layout
 from subdag_neo.api.infer import Articles, Subject
 from subdag_neo.options import Options
 
+LABELS = {  # of the form's fields, by the names of their settings
+    "against": "Compare with",
+    "k": "Number of headings",
+    "max_articles": "Most matches",
+    "weight_column": "Its column of weights",
+    "where": "Only its rows where",
+    "within": "Only what is below the category",
+}
+
 _FOLDER = "subdag-neo-upload-"
 _KINDS: dict[str, Any] = {
     "everything": bool,

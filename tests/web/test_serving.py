@@ -1,15 +1,20 @@
 """What the server keeps, and what it refuses."""
 
 import gzip
+import json
+import re
+import shutil
 import signal
 import socket
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 
 import commands
 import httpx
 import pytest
 from editor import PAGE, edited, visitor
+from stored_formats import FOLDER
 from wikis import PIES, TOYS, write_tables
 
 from subdag_neo.api.infer import infer
@@ -17,6 +22,7 @@ from subdag_neo.api.load import load
 from subdag_neo.api.results import list_results, read_result
 from subdag_neo.web import guard
 from subdag_neo.web.guard import Audience
+from subdag_neo.web.orders import LABELS
 
 SHARED = Audience("127.0.0.1", "https://tool.example")
 RENAME = {"edit": "Rename", "heading": "Cars", "label": "Vehicles"}
@@ -24,6 +30,11 @@ RENAME = {"edit": "Rename", "heading": "Cars", "label": "Vehicles"}
 
 def titles(view):
     return sorted(entry[0] for section in view["sections"] for entry in section["entries"])
+
+
+def outline(wikitext):
+    """The headings and links, in order. The house style around them may change."""
+    return re.findall(r"(?m)^=+ .* =+$|\[\[[^]|]+", wikitext)
 
 
 def test_a_draft_outlives_a_restart_an_infer_and_its_graph(serving, scratch_store, tmp_path):
@@ -44,6 +55,28 @@ def test_a_draft_outlives_a_restart_an_infer_and_its_graph(serving, scratch_stor
         undone = client.post(f"drafts/{view['id']}/undo", json={"version": view["version"]}).json()
         assert "Rare" not in [section["label"] for section in undone["sections"]]
         assert edited(client, view, {"edit": "Remove", "entry": "Box kite"}).status_code == 409
+
+
+@pytest.mark.parametrize("kept", sorted(FOLDER.glob("drafts-*.sqlite")), ids=lambda path: path.stem)
+def test_the_drafts_of_each_release_open_with_their_edits(kept, serving, demo_store, tmp_path):
+    shutil.copy(kept, tmp_path / "drafts.sqlite")
+    pages = json.loads(kept.with_suffix(".json").read_bytes())
+    with serving(demo_store) as address, visitor(address) as client:
+        assert {draft["id"] for draft in client.get("site").json()["drafts"]} == set(pages)
+        for id, expected in pages.items():
+            view = client.get(f"drafts/{id}").json()
+            undone = client.post(f"drafts/{id}/undo", json={"version": view["version"]}).json()
+            assert [outline(one["wiki"]["wikitext"]) for one in (view, undone)] == list(
+                map(outline, expected)
+            )
+
+
+def test_a_message_names_a_field_of_the_form_and_not_an_option(serving, demo_store):
+    with serving(demo_store) as address, visitor(address) as client:
+        order = {"articles": ["list.csv", b64encode(b"title,views\nApple,3\n").decode()], "where": "title"}
+        assert '"Only its rows where"' in client.post("drafts", json=order).json()["error"]
+    form = files("subdag_neo.web").joinpath("static", "order-form.js").read_text("utf-8")
+    assert [label for label in LABELS.values() if f'field("{label}' not in form] == []
 
 
 def test_a_heading_that_only_partial_matches_have_is_not_in_the_way(serving, demo_store):

@@ -1,9 +1,12 @@
-"""Naming a setting or a job in a message, as the reader would type it: in Python, or on the command line."""
+"""Naming a setting or a job in a message, as the reader meets it: in Python, a command or a form."""
 
 import os
 import shlex
+from collections.abc import Mapping
+from contextvars import ContextVar
 
 on_command_line = False  # set by the command line for its process
+form_labels: ContextVar[Mapping[str, str]] = ContextVar("form_labels")  # set by the editor for a request
 
 
 def setting(name: str, value: object = None) -> str:
@@ -12,6 +15,8 @@ def setting(name: str, value: object = None) -> str:
     >>> setting("max_articles"), setting("match", "wide"), setting("replace", True)
     ('max_articles', "match='wide'", 'replace=True')
     """
+    if label := form_labels.get({}).get(name):
+        return f'"{label}"' if value is None else f'"{label}": {value}'
     if not on_command_line:
         return name if value is None else f"{name}={value!r}"
     flag = f"-{name}" if len(name) == 1 else "--" + name.replace("_", "-")
