@@ -21,7 +21,7 @@ from subdag_neo.cli.common import (
 )
 from subdag_neo.cli.output_file import DIFF_SUFFIXES, LINES_SUFFIXES, PAGE_SUFFIXES, check_output, format_for
 from subdag_neo.cli.startup import import_numba_without_blas
-from subdag_neo.cli.terminal import emit, note, output_to
+from subdag_neo.cli.terminal import emit, mark_for_excel, note, output_to
 
 if TYPE_CHECKING:
     from subdag_neo.api.batching.requests import Failure
@@ -90,7 +90,7 @@ def check(
         sheet = _Sheet(
             chosen or ("table" if is_whole_wiki else "tree"), written.enter_context(output_to(output))
         )
-        sheet.mark = "\ufeff" if chosen == "csv" and output and output.suffix else ""  # for Excel
+        sheet.mark = mark_for_excel(chosen, output)
 
         def finish() -> None:
             sheet.end()

@@ -7,7 +7,7 @@ import typer
 
 from subdag_neo.cli.common import LiveOption, OutputOption, StoreOption, expand_settings, store_for_page
 from subdag_neo.cli.output_file import check_output, format_for
-from subdag_neo.cli.terminal import emit
+from subdag_neo.cli.terminal import emit, mark_for_excel
 from subdag_neo.options import Options
 
 
@@ -36,4 +36,5 @@ def rank(
     titles = read_articles(articles) if articles else None
     with store_for_page(store, live, None if articles else keyword, titles or (), options) as source:
         closure = page_closure(keyword, options, articles=titles, store=source)
-    emit(csv_text(CategoryScore._fields, rank_categories(closure, options, keyword or "")), output)
+    text = csv_text(CategoryScore._fields, rank_categories(closure, options, keyword or ""))
+    emit(mark_for_excel("csv", output) + text, output)

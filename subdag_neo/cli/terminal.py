@@ -55,11 +55,15 @@ def emit(text: str, path: Path | None = None) -> None:
         file.write(text.encode(errors="backslashreplace"))
 
 
+def mark_for_excel(format: str | None, path: Path | None) -> str:
+    """The byte order mark that a CSV file starts with, since Excel garbles accents without it."""
+    return "\ufeff" if format == "csv" and path and path.suffix else ""
+
+
 def emit_result(
     result: "Result", format: Format, path: Path | None, *, explain: bool, items: int | None = None
 ) -> None:
-    mark = "\ufeff" if format == "csv" and path and path.suffix else ""  # Excel garbles accents without it
-    emit(mark + render(result, format, explain=explain, items=items), path)
+    emit(mark_for_excel(format, path) + render(result, format, explain=explain, items=items), path)
     if items is not None and format not in ("tree", "csv"):
         note(f"--items shortens a tree or a CSV. In {format}, every item is there.")
     if format == "wikitext":  # a page to paste shows no marks

@@ -88,6 +88,11 @@ def test_rank_prints_the_papers_order(cli, demo_store):
     assert len(rows) == len(sn.page_closure("Apple", store=demo_store).categories) - 1
 
 
+def test_the_ranking_in_a_file_keeps_its_accents_in_excel(cli, demo_store, tmp_path):
+    assert cli("rank", "Apple", "--store", ":demo", "-o", tmp_path / "apple.csv").code == 0
+    assert (tmp_path / "apple.csv").read_text("utf-8").startswith("\ufeffcategory,")
+
+
 def test_batch_and_evaluate_run_own_methods(demo_store):
     options = sn.Options(select=lambda task: heaviest(task), estimator=FirstParent())
     [made] = sn.batch(["Apple"], options, store=demo_store, save=False, workers=1)
