@@ -20,7 +20,6 @@ from subdag_neo.cli.common import (
     store_for_page,
 )
 from subdag_neo.cli.output_file import DIFF_SUFFIXES, LINES_SUFFIXES, PAGE_SUFFIXES, check_output, format_for
-from subdag_neo.cli.startup import import_numba_without_blas
 from subdag_neo.cli.terminal import emit, mark_for_excel, note, output_to
 
 if TYPE_CHECKING:
@@ -71,7 +70,6 @@ def check(
     chosen: str | None = "diff" if diff else "wikitext" if fix else format
     chosen = format_for(output, chosen, {**DIFF_SUFFIXES} if diff else _SUFFIXES)
     check_output(output, [None if fix and not diff else wikitext])
-    import_numba_without_blas()
     from subdag_neo.api import check as job
     from subdag_neo.editing.page import read_page
 

@@ -22,7 +22,6 @@ from subdag_neo.cli.common import (
     store_for_page,
 )
 from subdag_neo.cli.output_file import DIFF_SUFFIXES, PAGE_SUFFIXES, check_output, format_for
-from subdag_neo.cli.startup import import_numba_without_blas
 from subdag_neo.cli.terminal import emit, emit_result, note
 from subdag_neo.options import Options
 
@@ -116,7 +115,6 @@ def infer(
         output,
         [source.articles, source.against, *source.documents, None if may_replace_page else source.wikitext],
     )
-    import_numba_without_blas()
     if source.documents:
         from subdag_neo.api.documents import infer_documents
 

@@ -11,7 +11,6 @@ import typer
 from subdag_loaders.common import etiquette
 from subdag_loaders.errors import UsageError
 from subdag_neo.cli.common import StoreOption, chosen_store
-from subdag_neo.cli.startup import import_numba_without_blas
 from subdag_neo.cli.terminal import note, say
 
 if TYPE_CHECKING:
@@ -43,7 +42,6 @@ def serve(
         raise UsageError("--host needs an address, such as 127.0.0.1, or 0.0.0.0 for all of this machine's.")
     if url is not None and (host is None or not url.startswith(("http://", "https://"))):
         raise UsageError("--url goes with --host, and is a whole address such as https://tool.example.org.")
-    import_numba_without_blas()
     import webbrowser
 
     from subdag_neo.web.guard import Audience

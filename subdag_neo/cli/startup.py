@@ -3,7 +3,6 @@
 import atexit
 import gc
 import os
-import sys
 
 
 def spare_the_collector() -> None:
@@ -16,14 +15,3 @@ def start_no_blas_threads() -> None:
     """They would spin from numpy's import on. A user's own setting stands."""
     for library in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(library, "1")
-
-
-def import_numba_without_blas() -> None:
-    """numba imports scipy.linalg only to see if it is there, and no kernel of ours uses it."""
-    blas = "scipy.linalg.cython_blas"
-    if blas not in sys.modules:
-        sys.modules[blas] = None  # type: ignore[assignment]
-        try:
-            import numba.np.arraymath  # noqa: F401
-        finally:
-            del sys.modules[blas]

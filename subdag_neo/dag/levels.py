@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from subdag_loaders.common.kernels import kernel
 from subdag_neo.dag.arrays import Ints
+from subdag_neo.dag.compiling import late_kernel
 
 
 def levels(n_nodes: int, children: Ints, parents: Ints) -> Ints:
@@ -20,7 +20,7 @@ def levels(n_nodes: int, children: Ints, parents: Ints) -> Ints:
     return level
 
 
-@kernel
+@late_kernel(steps=lambda starts, below, *_: len(below))
 def _descend(starts: Ints, below: Ints, waiting: Ints, queue: Ints, queued: int, level: Ints) -> None:
     done = 0
     while done < queued:

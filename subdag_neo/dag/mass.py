@@ -1,7 +1,7 @@
 """Passing mass up a graph."""
 
-from subdag_loaders.common.kernels import kernel
 from subdag_neo.dag.arrays import Floats, Ints
+from subdag_neo.dag.compiling import late_kernel
 
 
 def lifted(own: Floats, children: Ints, parents: Ints, shares: Floats) -> Floats:
@@ -16,7 +16,7 @@ def lifted(own: Floats, children: Ints, parents: Ints, shares: Floats) -> Floats
     return mass
 
 
-@kernel
+@late_kernel(steps=lambda children, *_: len(children))
 def _lift(children: Ints, parents: Ints, shares: Floats, mass: Floats) -> None:
     for edge in range(len(children) - 1, -1, -1):
         mass[parents[edge]] += mass[children[edge]] * shares[edge]

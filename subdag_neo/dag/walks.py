@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdag_loaders.common.kernels import kernel
 from subdag_loaders.errors import LimitError
 from subdag_neo.dag.arrays import ROOT, Dag, Floats, Ints
+from subdag_neo.dag.compiling import late_kernel
 
 Mask = NDArray[np.bool_]
 
@@ -117,7 +117,7 @@ def _walk(dag: Dag, edges: Floats, sources: Ints, among: Mask | None, floor: flo
     return Rows(np.concatenate(found), np.concatenate(at), offsets(sizes[::-1]))
 
 
-@kernel
+@late_kernel(steps=lambda graph, shortest, sources, *_: len(sources) * len(graph[0]) // 2)
 def _climb(
     graph: tuple[Ints, Ints, Floats],
     shortest: bool,
@@ -157,7 +157,7 @@ def _climb(
     return row, used
 
 
-@kernel
+@late_kernel(steps=lambda starts, parents, *_: len(parents))
 def _route(starts: Ints, parents: Ints, costs: Floats, target: int, distance: Floats, steps: Ints) -> None:
     for node in range(target + 1, len(steps)):
         for edge in range(starts[node], starts[node + 1]):

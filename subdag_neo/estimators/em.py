@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from subdag_loaders.common.advice import setting
-from subdag_loaders.common.kernels import kernel
 from subdag_neo.dag.arrays import ROOT, Dag, Floats, Ints
+from subdag_neo.dag.compiling import late_kernel
 from subdag_neo.estimators.base import Estimator, pass_up, split
 from subdag_neo.options import Options
 
@@ -72,7 +72,7 @@ class PathEM(Estimator):
         }
 
 
-@kernel
+@late_kernel(steps=lambda starts, parents, *_: 3 * len(parents))
 def _pass_down(starts: Ints, parents: Ints, log_edges: Floats, log_alpha: Floats, upward: Floats) -> None:
     for node in range(ROOT + 1, len(log_alpha)):
         highest = -math.inf

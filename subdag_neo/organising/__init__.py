@@ -12,6 +12,7 @@ from subdag_loaders.errors import UsageError
 from subdag_loaders.site import Site
 from subdag_neo.dag.arrays import Floats
 from subdag_neo.dag.closure import Article, Closure
+from subdag_neo.dag.compiling import start_numba
 from subdag_neo.estimators import make_estimator
 from subdag_neo.estimators.base import shares_of
 from subdag_neo.options import Options
@@ -70,7 +71,7 @@ def article_weights(closure: Closure, options: Options) -> Floats:
     unknown = np.array(
         [closure.live and article.views is None for article in closure.articles], dtype=np.bool_
     )
-    if not unknown.all():
+    if unknown.any() and not unknown.all():
         views[unknown] = np.median(views[~unknown])
     if closure.site:
         views[views == 0] = UNSEEN_VIEWS * views[views > 0].min(initial=1.0)
@@ -79,6 +80,7 @@ def article_weights(closure: Closure, options: Options) -> Floats:
 
 def compile_kernels() -> None:
     """Run a tiny page through every method, so that later commands find the compiled code on disk."""
+    start_numba()
     memberships = [(f"{kind} {number}", f"{kind}s") for kind in ("Pie", "Ale") for number in range(8)]
     articles = [Article(title) for title, _ in memberships]
     for site, estimator, select in product(
