@@ -1,4 +1,4 @@
-# Neo4j, and the command on top of it. See docs/docker.md.
+# Neo4j, and the command on top of it. See docs/own-neo4j.md.
 name: subdag-neo
 
 services:
@@ -11,6 +11,8 @@ services:
       NEO4J_server_memory_heap_max__size: ${SUBDAG_NEO_HEAP:-2g}
       NEO4J_server_memory_pagecache_size: ${SUBDAG_NEO_PAGE_CACHE:-1g}
       # Nothing reports to a third party, and Browser may load nothing from one.
+      # For a 2026 image, also set NEO4J_dbms_fleet__manager_enabled and NEO4J_server_fleet__discovery_enabled
+      # to "false" before its first start: the second broadcasts on the local network. 5.26 refuses both names.
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_dbms_security_http__static__content__security__policy__header: >-

@@ -35,7 +35,7 @@ class Field(IntEnum):
     PARENTS = 9
 
 
-# A change to the features needs a new model: see docs/kinds.md.
+# A change to the features needs a new model: run benchmarks/kinds/train.py.
 MASK = "§"
 MOST_CHARACTERS = 400
 MOST_WORDS = 36

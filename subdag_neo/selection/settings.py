@@ -1,4 +1,8 @@
-"""The numbers that are set by hand in the selectors for wikis. docs/quality.md says on which pages."""
+"""The numbers that are set by hand in the selectors for wikis.
+
+They were chosen on the pages that docs/quality.md does not set aside, on enwiki-2016-disambiguation, and on
+benchmarks/labelled_pages/tuning.jsonl.
+"""
 
 from dataclasses import dataclass
 

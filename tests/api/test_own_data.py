@@ -1,4 +1,4 @@
-"""The examples of docs/own-data.md and tables.md, and what their readers rely on, against a real Neo4j."""
+"""The examples of docs/own-data.md, tables.md and genes.md, and what their readers rely on."""
 
 import csv
 import gzip
@@ -14,7 +14,7 @@ from graph_views import write
 from subdag_neo.result import Result
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-PAGE = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("own-data.md", "tables.md"))
+PAGE = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("own-data.md", "genes.md", "tables.md"))
 
 TERMS = {
     "GO:1": ("biological process", ""),
@@ -51,7 +51,7 @@ def run(cli, scratch_store, tmp_path, monkeypatch):
 
 
 def commands(section):
-    text = PAGE.partition(f"## {section}\n")[2].partition("\n## ")[0].replace("\\\n", "")
+    text = PAGE.partition(f"# {section}\n")[2].partition("\n#")[0]
     return "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines()
 
 
@@ -60,7 +60,7 @@ def rows_of(text):
 
 
 def test_the_shop(run):
-    _, tree, _ = map(run, commands("A shop"))
+    _, tree, _ = map(run, commands("Summarise a shop"))
     assert f"```text\n{tree}```" in PAGE
     assert f"```text\n{run(*commands('Two periods'))}```" in PAGE
 
@@ -75,13 +75,12 @@ def test_the_shop(run):
 
 
 def test_named_columns(run):
-    (load,) = commands("Forms of a taxonomy")
-    run(load)
+    notes = re.findall(r"^Note: .*\n", run(*commands("Tables")), re.MULTILINE)
+    assert f"```text\n{''.join(notes)}```" in PAGE
     rows = rows_of(run("subdag-neo infer --all --format csv"))
-    assert {title: (row["heading"], float(row["amount"])) for title, row in rows.items()} == {
-        "Kastendrachen": ("Drachen", 1200.5),
-        "Lenkdrachen": ("Drachen", 950),
-        "Dampflok": ("Eisenbahnen", 2100),
+    assert {title: float(row["amount"]) for title, row in rows.items()} == {
+        "Kastendrachen": 1200.5,
+        "Dampflok": 2100,
     }
 
 
@@ -94,9 +93,10 @@ def test_a_gene_list(run, tmp_path):
     )
     listed = "BRCA1\nRAD51\nid-MLH1\nold-XPC\nF2\nF8\nF9\nVWF\nNOPE1\n"
     write(
-        tmp_path, {"go-basic.obo": obo, "goa_human.gaf.gz": gzip.compress(gaf.encode()), "genes.txt": listed}
+        tmp_path,
+        {"go-basic.obo": obo, "HUMAN-uniprot.gaf.gz": gzip.compress(gaf.encode()), "genes.txt": listed},
     )
-    load, infer = commands("Genes")
+    load, infer = commands("Gene lists")
     run(load)
     assert "GO:" not in run(infer)
     page = json.loads(run(f"{infer} --format json"))

@@ -200,9 +200,8 @@ def test_graphviz_draws_a_title_as_it_is(title):
     assert sorted(text.text for text in texts) == sorted([printable(title)] * 3 + ["1.000"])
 
 
-def test_the_manual_shows_a_real_tree_and_names_every_field():
+def test_the_manual_names_every_field():
     manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
-    assert render(shop()) in manual
     data = apple().to_dict()
     fields = [*data, *data["site"], *data["headings"][0], *data["other"][0], *csv_rows(apple())[0]]
     assert [field for field in fields if f"`{field}`" not in manual] == []

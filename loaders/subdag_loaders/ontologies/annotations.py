@@ -47,7 +47,7 @@ def read_genes(paths: Sequence[Path], skip_bad_rows: bool = False) -> Graph:
     gene_files = [path for path in paths if path not in ontology_files]
     if not ontology_files or not gene_files:
         raise InputError(
-            "Both an ontology and its annotations are needed, such as go-basic.obo and goa_human.gaf.gz."
+            "Both an ontology and its annotations are needed, such as go-basic.obo and HUMAN-uniprot.gaf.gz."
         )
     if other := next((path for path in gene_files if not holds_annotations(path)), None):
         raise InputError(

@@ -1,7 +1,7 @@
 """The default selector for wikis that are not in English: like articles, under a category that they share.
 
 `evidence` reads the closure, `pairs` and `candidates` gather signs, `appraisal` weighs them, `search` finds
-the best headings, and `sections` and `outline` make a page of those. See docs/quality.md.
+the best headings, and `sections` and `outline` make a page of those. See docs/methods.md.
 """
 
 from functools import cached_property
