@@ -91,7 +91,7 @@ def find_articles(
         return _given(store, graph, keyword, articles)
     if subject.category is not None:
         return Found(_members(store, graph, keyword, subject.category), weight_name=graph.weight_name)
-    found = find_candidates(StoredTitles(store, graph), keyword or "", options)
+    found = store.transact(lambda _: find_candidates(StoredTitles(store, graph), keyword or "", options))
     taken = sorted(set(resolve(store, options.take, graph).values()) - set(found.titles))
     matches = [*found.matches, *(Match(title, likely=False) for title in taken)]
     return Found(replace(found, matches=matches), weight_name=graph.weight_name)

@@ -96,6 +96,18 @@ def below(dag: Dag, node: int) -> Mask:
     return np.not_equal(routes(dag, np.ones(len(dag.parents)), node), ROOT)
 
 
+def reached(starts: Ints, parents: Ints, sources: Ints) -> Mask:
+    """Which nodes are among the sources or above one, in a graph whose nodes are in any order.
+
+    >>> reached(np.array([0, 1, 1, 2]), np.array([1, 0]), np.array([0])).tolist()
+    [True, True, False]
+    """
+    found = np.zeros(len(starts) - 1, dtype=np.bool_)
+    found[sources] = True
+    _spread(starts, parents, np.argsort(~found, kind="stable"), int(found.sum()), found)
+    return found
+
+
 def _walk(dag: Dag, edges: Floats, sources: Ints, among: Mask | None, floor: float, shortest: bool) -> Rows:
     kept = np.ones(dag.n_nodes, dtype=np.bool_) if among is None else among.copy()
     kept[ROOT] = False
@@ -164,3 +176,14 @@ def _route(starts: Ints, parents: Ints, costs: Floats, target: int, distance: Fl
             through = distance[parents[edge]] + costs[edge]
             if through < distance[node]:
                 distance[node], steps[node] = through, parents[edge]
+
+
+@late_kernel(steps=lambda starts, parents, *_: len(parents))
+def _spread(starts: Ints, parents: Ints, stack: Ints, height: int, found: Mask) -> None:
+    while height:
+        height -= 1
+        node = stack[height]
+        for edge in range(starts[node], starts[node + 1]):
+            if not found[parents[edge]]:
+                found[parents[edge]], stack[height] = True, parents[edge]
+                height += 1

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from neo4j import exceptions
 
 from subdag_loaders.common.advice import either
 from subdag_loaders.errors import LimitError, StoreError, SubdagError
+from subdag_neo.store.revisions import Revision, revision_of
 
 T = TypeVar("T")
 Rows = list[dict[str, Any]]
@@ -68,7 +70,7 @@ class Transaction:
 
 class Connection:
     def __init__(self, address: Address, *, retry_seconds: float) -> None:
-        self.address = address
+        self.address, self._thread = address, threading.local()
         with self._explained():
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -84,10 +86,27 @@ class Connection:
                 raise
 
     def transact(self, work: Callable[[Transaction], T], *, writes: bool) -> T:
-        """Run `work` in one managed transaction. It may be run again, so it must have no other effect."""
+        """Run `work` in one managed transaction. It may be run again, so it must have no other effect.
+
+        What `work` reads through this connection joins that transaction, which saves starting others.
+        """
+        if not writes and (outer := getattr(self._thread, "transaction", None)):
+            return work(outer)
+
+        def run(inner: neo4j.ManagedTransaction) -> T:
+            outer, self._thread.transaction = getattr(self._thread, "transaction", None), Transaction(inner)
+            try:
+                return work(self._thread.transaction)
+            finally:
+                self._thread.transaction = outer
+
         with self._explained(), self._session() as session:
-            execute = session.execute_write if writes else session.execute_read
-            return execute(lambda inner: work(Transaction(inner)))
+            return (session.execute_write if writes else session.execute_read)(run)
+
+    def revision(self) -> Revision:
+        with self._explained(), self._session() as session:
+            session.execute_read(lambda inner: Transaction(inner).rows("graph"))
+            return revision_of(session.last_bookmarks().raw_values)
 
     def change_schema(self, query: str) -> None:
         """Run a file of statements about indexes, which cannot share a transaction with data."""

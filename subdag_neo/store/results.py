@@ -43,7 +43,8 @@ def save_result(store: Store, result: Result, graph_id: str | None = None) -> No
         _replace(transaction, [row])
         _tie_to_graph(transaction, result)
 
-    marker.write(store, graph_id, work)
+    with store.keeping_ancestry():
+        marker.write(store, graph_id, work)
 
 
 def bring_forward(store: Store, page: str) -> None:

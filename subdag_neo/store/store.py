@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import urlsplit
 
 from subdag_loaders.common.advice import either
@@ -17,6 +17,10 @@ from subdag_neo.store.local import java, places
 from subdag_neo.store.local.commands import command_for
 from subdag_neo.store.local.folder import LocalStore
 from subdag_neo.store.local.server import Endpoint
+from subdag_neo.store.revisions import Revision
+
+if TYPE_CHECKING:
+    from subdag_neo.store.ancestry import Ancestry
 
 T = TypeVar("T")
 
@@ -46,6 +50,8 @@ class Store:
         if not all(isinstance(part, str | None) for part in (uri, username, password, database)):
             raise UsageError("A store's uri, username, password and database must be text.")
         self._connection: Connection | None = None
+        self.ancestry: dict[Revision, Ancestry] = {}  # what closures have fetched, while that is the revision
+        self.held: Revision | None = None  # set for a batch, which reads each category only once
         self._place: Address | LocalStore
         self.named_by_caller = bool(folder or uri)
         if uri := uri or (None if folder else os.environ.get("NEO4J_URI")):
@@ -120,15 +126,28 @@ class Store:
         return self.transact(lambda transaction: transaction.rows(query, **parameters), writes=True)
 
     def transact(self, work: Callable[[Transaction], T], *, writes: bool = False) -> T:
+        return self._connected(lambda connection: connection.transact(work, writes=writes), writes=writes)
+
+    def revision(self) -> Revision:
+        return self.held or self._connected(Connection.revision, writes=False)
+
+    @contextmanager
+    def keeping_ancestry(self) -> Iterator[None]:
+        """Around one write that changes no category's titles or edges. Any other write still counts."""
+        before = self.ancestry
+        yield
+        self.ancestry = {revision.next(): ancestry for revision, ancestry in before.items()}
+
+    def _connected(self, use: Callable[[Connection], T], *, writes: bool) -> T:
         local = self.local
         if local is None:
-            return self.connection().transact(work, writes=writes)
+            return use(self.connection())
         # A write must not land in a graph whose results a load has already copied.
         with local.server_lock() if writes and local.server() else nullcontext():
             used = self._connection
             try:
                 used = self.connection()
-                return used.transact(work, writes=writes)
+                return use(used)
             except StoreError as error:
                 if writes and java.is_disk_full(local.folder):
                     raise StoreError(f"{error}\nThe disk of {self} is full. Free some space.") from error
@@ -137,7 +156,7 @@ class Store:
                     raise
             if self._connection is used:  # its server was stopped, killed or replaced since we connected
                 self.close()
-            return self.connection().transact(work, writes=writes)
+            return use(self.connection())
 
     def turn(self) -> AbstractContextManager[None]:
         """Keep others from changing a local store's graph. They can still read it, and save results."""
@@ -175,7 +194,7 @@ class Store:
 
     def close(self) -> None:
         """Close the connection. A local server stays running."""
-        connection, self._connection = self._connection, None
+        connection, self._connection, self.ancestry = self._connection, None, {}
         if connection is not None:
             connection.close()
 
@@ -201,7 +220,7 @@ class Store:
         return str(self.folder if self.local else self._place)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_connection": None}  # a worker process opens its own
+        return vars(self) | {"_connection": None, "ancestry": {}}  # a worker process opens its own
 
 
 def connect_locally(local: LocalStore, endpoint: Endpoint) -> Connection:

@@ -25,6 +25,10 @@ class StoredTitles:
     def search(self, phrases: Sequence[str], limit: int) -> Hits:
         query = _any_of(phrases)
         if self.site:
+            # Most searches find few, and those take half the time without the prominences.
+            (row,) = self._store.read("search_prominent", query=query, most=limit + 1, limit=limit)
+            if row["total"] <= limit:
+                return Hits([Hit(*hit) for hit in row["best"]], row["total"])
             ranked, most = f"+({query})^0 {_BY_PROMINENCE}", max(_MOST_READ, 5 * limit)
             (row,) = self._store.read("search_prominent", query=ranked, most=most, limit=limit)
             if row["total"] < most or len(row["best"]) == limit:
@@ -78,7 +82,8 @@ def look_up(store: Store, names: Iterable[str], graph: GraphInfo | None = None) 
     site = (graph or store.graph()).site
     spellings = {name: [name, as_typed(name, site)] if site else [name] for name in names}
     wanted = {spelling for group in spellings.values() for spelling in group}
-    found = {title: [title] for title in store.read("existing_titles", titles=list(wanted))[0]["titles"]}
+    existing = store.read("existing_titles", titles=list(wanted))[0]["titles"] if wanted else []
+    found = {title: [title] for title in existing}
     unknown = {name for group in spellings.values() if found.keys().isdisjoint(group) for name in group}
     askable = [name for name in unknown if name.strip() and len(name) < 1000]
     if queries := [[name, _any_of([index_terms([name])])] for name in askable]:

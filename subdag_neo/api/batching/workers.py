@@ -4,10 +4,12 @@ import os
 import signal
 import threading
 import time
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Generic
@@ -21,6 +23,7 @@ from subdag_loaders.errors import MissingExtraError, StoreError, SubdagError
 from subdag_neo.api.batching.requests import Asked, Failure, Made
 from subdag_neo.store import Store
 from subdag_neo.store.graph_info import GraphInfo
+from subdag_neo.store.revisions import Revision
 from subdag_neo.store.store import EmptyStoreError
 
 _stores: dict[str, Store] = {}  # by graph: a worker keeps its connection from task to task
@@ -34,13 +37,15 @@ class PageMaker(Generic[Asked, Made]):
     graph: GraphInfo
     make: Callable[[Store, GraphInfo, Asked], Made]
     on_command_line: bool = field(default_factory=lambda: advice.on_command_line)
+    revision: Revision = field(default_factory=lambda: Revision(uuid.uuid4()))  # whatever it saves meanwhile
 
     def __call__(self, pages: Sequence[Asked | Failure]) -> list[Made | Failure]:
         advice.on_command_line = self.on_command_line  # failures are worded for the batch's caller
         return [page if isinstance(page, Failure) else self._outcome(page) for page in pages]
 
     def _outcome(self, request: Asked) -> Made | Failure:
-        store = _stores.setdefault(self.graph.id + str(self.store), self.store)
+        store = _stores.setdefault(self.graph.id + str(self.store), copy(self.store))
+        store.held = self.revision
         try:
             return self.make(store, self.graph, request)
         except (StoreError, EmptyStoreError, MissingExtraError):
