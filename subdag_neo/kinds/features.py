@@ -35,6 +35,8 @@ class Field(IntEnum):
     PARENTS = 9
 
 
+_N_FIELDS = len(Field)
+
 # A change to the features needs a new model: run benchmarks/kinds/train.py.
 MASK = "§"
 MOST_CHARACTERS = 400
@@ -72,22 +74,24 @@ _TRAILER = re.compile(
 
 def read(entry: Evidence, keyword: str = "") -> list[list[str]]:
     """The features of each field. The keyword is masked in the name, since every entry of a page has it."""
-    fields: list[list[str]] = [[] for _ in Field]
+    fields: list[list[str]] = [[] for _ in range(_N_FIELDS)]
     title = entry.title[:MOST_CHARACTERS]
     name, gloss = split_line(entry.wording[:MOST_CHARACTERS]) if entry.wording else (title, "")
-    _read_name(name, frozenset(_tokens(keyword)), fields)
-    for qualifier in _BRACKETS.findall(name + title):  # a piped link may hide the title's
-        fields[Field.QUALIFIER] += _with_pairs(_tokens(qualifier))
+    if name or title:
+        _read_name(name, _keyword_tokens(keyword), fields)
+        for qualifier in _BRACKETS.findall(name + title):  # a piped link may hide the title's
+            fields[Field.QUALIFIER] += _with_pairs(_tokens(qualifier))
     for definition in (gloss, entry.description[:MOST_CHARACTERS]):
         _read_definition(definition, fields)
-    _read_opening(entry.text[:MOST_CHARACTERS], fields)
+    if entry.text:
+        _read_opening(entry.text[:MOST_CHARACTERS], fields)
     for category in sorted(entry.categories)[:MOST_CATEGORIES]:
         head, words = _category(category)
         fields[Field.CATEGORY_HEADS] += head
         fields[Field.CATEGORIES] += words
     for category in sorted(entry.parents)[:MOST_CATEGORIES]:
         fields[Field.PARENTS] += _category(category)[0]
-    return [list(dict.fromkeys(features)) for features in fields]
+    return [list(dict.fromkeys(features)) if features[1:] else features for features in fields]
 
 
 def sentence(entry: Evidence) -> str:
@@ -154,13 +158,13 @@ def _read_opening(text: str, fields: list[list[str]]) -> None:
 
 
 @lru_cache(maxsize=1 << 15)
-def _category(name: str) -> tuple[list[str], list[str]]:
+def _category(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """A category's head, and all its words. A plural head says what members are, others their subject."""
     words = _tokens(name)
-    phrase = _phrase(_tokens(_BRACKETS.sub("", name)))
+    phrase = _phrase(_tokens(_BRACKETS.sub("", name)) if "(" in name else words)
     is_plural = bool(phrase) and phrase[-1] not in _TOKEN.findall(name.lower())
-    head = [*phrase[-1:], " ".join(phrase[-2:]), f"{phrase[-1]}+{is_plural:d}"] if phrase else []
-    return head, [*words, *map(" ".join, pairwise(words[: len(phrase) + 1]))]
+    head = (*phrase[-1:], " ".join(phrase[-2:]), f"{phrase[-1]}+{is_plural:d}") if phrase else ()
+    return head, (*words, *map(" ".join, pairwise(words[: len(phrase) + 1])))
 
 
 def _phrase(words: list[str]) -> list[str]:
@@ -181,9 +185,14 @@ def _tokens(text: str) -> list[str]:
     return list(map(_normal, _TOKEN.findall(text)[:MOST_WORDS]))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1)
+def _keyword_tokens(keyword: str) -> frozenset[str]:
+    return frozenset(_tokens(keyword))
+
+
+@lru_cache(maxsize=1 << 17)
 def _normal(token: str) -> str:
-    return re.sub(r"\d", "0", stem(token))
+    return stem(token) if token.isalpha() else re.sub(r"\d", "0", stem(token))
 
 
 def _shape(token: str) -> str:

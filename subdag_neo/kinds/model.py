@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from subdag_neo.dag.arrays import ROOT, Floats
+from subdag_neo.dag.row_cache import RowCache
 from subdag_neo.kinds.embedded import with_embeddings
 from subdag_neo.kinds.features import Evidence, read
 from subdag_neo.kinds.network import GRID, FeatureVectors, Layers, softmax
 from subdag_neo.kinds.outline import KINDS, TOPS, Kind
 
 if TYPE_CHECKING:
-    from subdag_neo.dag.closure import Closure  # which would load numba
+    from subdag_neo.dag.closure import Closure
 
 BATCH = 1024
 
@@ -43,7 +44,14 @@ def closure_probabilities(closure: "Closure", keyword: str = "", embed: bool = F
 
 def category_probabilities(names: Sequence[str]) -> Floats:
     """For each category's name, the probabilities of the kinds of an article in that category."""
+    return _by_category(names)
+
+
+def _of_categories(names: list[str]) -> Floats:
     return probabilities([Evidence(categories=[name]) for name in names])
+
+
+_by_category = RowCache(_of_categories, (np.float64, len(KINDS)), most=30_000)  # 30 MB
 
 
 def likeliest(row: Floats, at_least: float = 0.5) -> Kind | None:

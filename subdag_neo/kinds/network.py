@@ -49,7 +49,8 @@ class Layers:
     output: Floats
 
     def scores(self, inputs: Floats) -> Floats:
-        active = on_grid(np.maximum(on_grid(inputs) @ self.hidden[:-1] + self.hidden[-1], 0))
+        used = np.flatnonzero(inputs.any(axis=0))  # a category's name fills only two fields
+        active = on_grid(np.maximum(on_grid(inputs[:, used]) @ self.hidden[used] + self.hidden[-1], 0))
         return np.asarray(active @ self.output[:-1] + self.output[-1])
 
 

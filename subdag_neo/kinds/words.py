@@ -24,7 +24,7 @@ def stem(word: str) -> str:
     word = word.lower()
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    for ending, singular in _PLURALS:
+    for ending, singular in _PLURALS if word.endswith(("s", "men")) else ():
         if ending.search(word):
             return ending.sub(singular, word)
     return word

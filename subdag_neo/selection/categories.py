@@ -30,7 +30,8 @@ class Categories:
     def affinity(self) -> Floats:
         """High for edges that keep to one kind of thing, and low for those into the calendar."""
         names, child, parent = self.names, self._child, self._parent
-        lower, upper = np.where(names.nouns == NONE, NONE - 1, names.nouns)[child].T, names.nouns[parent].T
+        nouns = names.nouns.T[(names.nouns != NONE).any(axis=0)]
+        lower, upper = np.where(nouns == NONE, NONE - 1, nouns).take(child, 1), nouns.take(parent, 1)
         same_word = np.any([(lower == noun).any(axis=0) for noun in upper], axis=0)
         affinity = np.where(self._same_head, AFFINITY.same_head, np.where(same_word, AFFINITY.same_word, 1))
         affinity *= np.where(self._plural[child] & self._plural[parent], AFFINITY.both_plural, 1)

@@ -9,8 +9,10 @@ from itertools import count
 from operator import itemgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdag_neo.dag.arrays import Ints
+from subdag_neo.dag.row_cache import RowCache
 from subdag_neo.dag.walks import Mask
 from subdag_neo.kinds.words import stem
 from subdag_neo.selection.language import ENGLISH
@@ -22,7 +24,18 @@ WIDTH = 6  # nouns of a name that are compared
 _RULES = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)|\d0s\b")
 _LETTER = re.compile(r"[^\W\d_]")
-_USUAL_LABELS = [(re.compile(r"^Geography$"), "Places"), (re.compile(r"^Geography of "), "Places in ")]
+_READING = np.dtype(
+    [
+        ("head", np.int64),  # the hash of the head noun, or NONE
+        ("nouns", np.int64, WIDTH + 1),
+        ("plural", np.bool_),  # the head noun is
+        ("depiction", np.bool_),
+        ("incidental", np.bool_),  # it says nothing of what an article is, or only that it is about a person
+        ("never_heading", np.bool_),
+        ("label", np.int64),  # the hash of its label in lower case
+    ],
+    align=True,
+)
 
 
 def never_headings(names: Sequence[str], language: str = "") -> Mask:
@@ -35,46 +48,74 @@ def never_headings(names: Sequence[str], language: str = "") -> Mask:
 
 
 class CategoryNames:
-    """Arrays with a value for each name. There can be tens of thousands, so each word is read once.
+    """Arrays with a value for each name. A page can have tens of thousands, so each is read only once.
 
     >>> names = CategoryNames(["1994 rock albums by artist", "1994 births", "Albums"], "en")
-    >>> names.dated.tolist(), names.incidental.tolist(), bool(names.head[0] == names.head[2])
-    ([True, True, False], [False, True, False], True)
+    >>> names.incidental.tolist(), bool(names.head[0] == names.head[2]), names.labelled("albums").tolist()
+    ([False, True, False], True, [False, False, True])
     """
 
     def __init__(self, names: Sequence[str], language: str) -> None:
-        lowered = [name.lower() for name in names]
-        self._size = len(names)
-        self._owner = np.repeat(np.arange(self._size), [name.count(" ") + 1 for name in lowered])
-        tokens, self._token = _numbered(" ".join(lowered).split(" ") if names else [])
+        read = _readings(language)(names)
+        self.head: Ints = read["head"].copy()
+        self.nouns: Ints = read["nouns"].copy()
+        self.plural: Mask = read["plural"].copy()
+        self.depiction: Mask = read["depiction"].copy()
+        self.incidental: Mask = read["incidental"].copy()
+        self.never_heading: Mask = read["never_heading"].copy()
+        self._labels: Ints = read["label"].copy()
+
+    def labelled(self, label: str) -> Mask:
+        """Which names have a label, given in lower case."""
+        return np.asarray(self._labels == hash(label))
+
+
+@lru_cache(maxsize=2)
+def _readings(language: str) -> RowCache:
+    return RowCache(lambda names: _Reader(names).read(language), _READING, most=300_000)  # 60 MB
+
+
+class _Reader:
+    """Reads many names at once, and each distinct word once."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names, self._size = names, len(names)
+        self._lowered = [name.lower() for name in names]
+        self._owner = np.repeat(np.arange(self._size), [name.count(" ") + 1 for name in self._lowered])
+        self._tokens, self._token = _numbered(" ".join(self._lowered).split(" "))
+
+    def read(self, language: str) -> NDArray[np.void]:
+        tokens, lowered, read = self._tokens, self._lowered, np.zeros(self._size, _READING)
         readings = list(map(_read, tokens))
         nouns, plurals, years, letters = (list(map(itemgetter(part), readings)) for part in range(4))
         is_noun = self._spread(map(bool, nouns))
-        noun = _numbered(nouns)[1][self._token]
+        noun = np.fromiter(map(hash, nouns), np.int64)[self._token]
 
         links = self._spread(token in LINKS or token[:1] == "(" for token in tokens)
         links &= self._rank(np.ones_like(links)) > 1  # "Set theory" is no theory that is set somewhere
         in_head = is_noun & (self._rank(links) == 0)
-        self.head = self._last(in_head, noun)  # a number for the head noun
         head = self._last(in_head, self._token)
-        self.nouns = np.full((self._size, WIDTH + 1), NONE)
-        self.nouns[self._owner[is_noun], np.minimum(self._rank(is_noun)[is_noun] - 1, WIDTH)] = noun[is_noun]
-        self.plural = np.array([*plurals, False])[head]
+        read["head"], read["plural"] = self._last(in_head, noun), np.array([*plurals, False])[head]
+        read["nouns"] = NONE
+        read["nouns"][self._owner[is_noun], np.minimum(self._rank(is_noun)[is_noun] - 1, WIDTH)] = noun[
+            is_noun
+        ]
+        read["label"] = [hash(label_of(name, language).lower()) for name in self._names]
 
         def listed(texts: Iterable[str], rule: str) -> Mask:
             return np.fromiter(map(_listed(rule, language).__contains__, texts), np.bool_)
 
         after_in = self._rank(self._spread(token == "in" for token in tokens)) > 0
-        self.depiction = self._total(self._spread(listed(nouns, "depictions")) & after_in) > 0
+        read["depiction"] = self._total(self._spread(listed(nouns, "depictions")) & after_in) > 0
         number = self._total(self._spread(letters)) == 0  # "44"
         dates = self._spread(listed(nouns, "periods")) | self._spread(years)
-        self.dated = number | (self._total(dates) > 0)  # "1994 albums", "Albums by year"
-        # These say nothing of what an article is, or only that it is about a person.
-        self.incidental = number | listed(lowered, "everyone") | listed([*nouns, ""], "calendar")[head]
-        self.incidental |= self._total(self._spread(listed(tokens, "life_dates"))) > 0
-        self.incidental |= self.dated & np.array([noun == "event" for noun in [*nouns, ""]])[head]
+        dated = number | (self._total(dates) > 0)  # "1994 albums", "Albums by year"
+        incidental = number | listed(lowered, "everyone") | listed([*nouns, ""], "calendar")[head]
+        incidental |= self._total(self._spread(listed(tokens, "life_dates"))) > 0
+        incidental |= dated & np.array([noun == "event" for noun in [*nouns, ""]])[head]
         catch_all = listed(lowered, "catch_alls") | listed([*nouns, ""], "catch_all_heads")[head]
-        self.never_heading: Mask = self.dated | self.incidental | catch_all
+        read["incidental"], read["never_heading"] = incidental, dated | incidental | catch_all
+        return read
 
     def _spread(self, by_distinct_token: Iterable[bool]) -> Mask:
         return np.fromiter(by_distinct_token, np.bool_)[self._token]
@@ -123,6 +164,6 @@ def label_of(name: str, language: str) -> str:
         # German nouns have capitals. Elsewhere a capital starts a name, and "directed by" is no sorting.
         if found and (after[:1].islower() or preposition == "nach") and not before.endswith("ed"):
             name = before
-    for pattern, usual in _USUAL_LABELS if language == ENGLISH else ():
-        name = pattern.sub(usual, name)
+    if language == ENGLISH and name.startswith("Geography"):
+        return "Places" if name == "Geography" else re.sub("^Geography of ", "Places in ", name)
     return name

@@ -1,7 +1,5 @@
 """Finding the real category behind each heading."""
 
-from functools import cached_property
-
 import numpy as np
 
 from subdag_neo.dag.arrays import ROOT, Ints
@@ -56,7 +54,7 @@ class Backing:
             others = (f"places {in_place(where)}".lower(),)
         own, scores = spellings(section.label), {}
         for name in dict.fromkeys([*own, *others]):
-            if node := self._by_name.get(name):
+            if node := self._by_name(name):
                 held = np.count_nonzero(below(self.dag, node)[self.dag.first_article + section.rows])
                 if 2 * held > len(section) or (held and name in own):
                     scores[node] = (name in own and 2 * held > len(section), held, -node)
@@ -77,12 +75,11 @@ class Backing:
         ].tolist()
         return [node for node in ranked if _lies_in(self.evidence.closure.names[node], section.place)]
 
-    @cached_property
-    def _by_name(self) -> dict[str, int]:
-        """Of "Albums" and "Albums by artist", the higher."""
-        names, label_of = self.evidence.closure.names, self.evidence.categories.label_of
-        nodes = np.flatnonzero(self.evidence.categories.fit_for_heading)[::-1].tolist()
-        return {label_of(names[node]).lower(): node for node in nodes}
+    def _by_name(self, name: str) -> int:
+        """Of "Albums" and "Albums by artist", the higher. ROOT if there is none."""
+        categories = self.evidence.categories
+        nodes = np.flatnonzero(categories.names.labelled(name))
+        return int(next(iter(nodes[categories.fit_for_heading[nodes]]), ROOT))
 
 
 def _lies_in(name: str, place: Place) -> bool:
