@@ -30,6 +30,7 @@ _READING = np.dtype(
         ("nouns", np.int64, WIDTH + 1),
         ("plural", np.bool_),  # the head noun is
         ("depiction", np.bool_),
+        ("dated", np.bool_),
         ("incidental", np.bool_),  # it says nothing of what an article is, or only that it is about a person
         ("never_heading", np.bool_),
         ("label", np.int64),  # the hash of its label in lower case
@@ -61,6 +62,7 @@ class CategoryNames:
         self.nouns: Ints = read["nouns"].copy()
         self.plural: Mask = read["plural"].copy()
         self.depiction: Mask = read["depiction"].copy()
+        self.dated: Mask = read["dated"].copy()
         self.incidental: Mask = read["incidental"].copy()
         self.never_heading: Mask = read["never_heading"].copy()
         self._labels: Ints = read["label"].copy()
@@ -96,10 +98,9 @@ class _Reader:
         in_head = is_noun & (self._rank(links) == 0)
         head = self._last(in_head, self._token)
         read["head"], read["plural"] = self._last(in_head, noun), np.array([*plurals, False])[head]
+        place = np.minimum(self._rank(is_noun)[is_noun] - 1, WIDTH)
         read["nouns"] = NONE
-        read["nouns"][self._owner[is_noun], np.minimum(self._rank(is_noun)[is_noun] - 1, WIDTH)] = noun[
-            is_noun
-        ]
+        read["nouns"][self._owner[is_noun], place] = noun[is_noun]
         read["label"] = [hash(label_of(name, language).lower()) for name in self._names]
 
         def listed(texts: Iterable[str], rule: str) -> Mask:
@@ -109,7 +110,7 @@ class _Reader:
         read["depiction"] = self._total(self._spread(listed(nouns, "depictions")) & after_in) > 0
         number = self._total(self._spread(letters)) == 0  # "44"
         dates = self._spread(listed(nouns, "periods")) | self._spread(years)
-        dated = number | (self._total(dates) > 0)  # "1994 albums", "Albums by year"
+        read["dated"] = dated = number | (self._total(dates) > 0)  # "1994 albums", "Albums by year"
         incidental = number | listed(lowered, "everyone") | listed([*nouns, ""], "calendar")[head]
         incidental |= self._total(self._spread(listed(tokens, "life_dates"))) > 0
         incidental |= dated & np.array([noun == "event" for noun in [*nouns, ""]])[head]
