@@ -10,7 +10,7 @@ from subdag_loaders.common.assembly import assemble
 from subdag_loaders.common.blocks import read_head
 from subdag_loaders.common.limits import check_title
 from subdag_loaders.common.report import BadRow, ReadReport, reporting
-from subdag_loaders.common.text_files import plain_name, read_lines
+from subdag_loaders.common.text_files import plain_name, read_text, tidy
 from subdag_loaders.errors import InputError
 from subdag_loaders.graph import Graph
 from subdag_loaders.ontologies.reading import is_ontology, read_ontology
@@ -90,7 +90,7 @@ def read_genes(paths: Sequence[Path], skip_bad_rows: bool = False) -> Graph:
 
 
 def _annotations(path: Path, report: ReadReport) -> Iterator[Annotation]:
-    for number, line in read_lines(path):
+    for number, line in enumerate(tidy(read_text(path)).split("\n"), 1):
         if line.startswith(("!", "#")) or not line.strip():
             continue
         cells = line.split("\t")

@@ -42,9 +42,9 @@ class DelimitedFile:
             rows = [
                 row for row in self._preview(separator) if any(row.cells) and not row.cells[0].startswith("#")
             ]
-            if rows[1:] and all(
-                len(row.cells) == len(rows[0].cells) + 1 and row.cells[-1] for row in rows[1:]
-            ):
+            are_wider = [len(row.cells) == len(rows[0].cells) + 1 and row.cells[-1] for row in rows[1:]]
+            is_prose = f"{separator} " in self.text[:_PREVIEW_CHARACTERS]  # "Paris", then "Paris, Texas"
+            if are_wider and all(are_wider) and not is_prose:
                 rows[0].cells.insert(0, "")
             found += rows[:1]
         return found

@@ -18,7 +18,14 @@ _CHILD = "child|child (category|id)|sub ?category"
 _CATEGORY = "categor(y|ies)|category name|(google )?product category|(go )?term( id)?|go id"
 _PATH = "(category|full) path|breadcrumbs?"
 _TAG = "concepts?|subjects?|topics?|tags?|keywords?"  # a category only where there is no other
-_ITEM = ("(url )?handle", "sku", "(gene )?symbol", f"{_THING} {_KEY}", _THING, f"{_THING} (name|title)")
+_ITEM = (
+    "(url )?handle",
+    "sku",
+    "(gene |hgnc |mgi )?symbol",
+    f"{_THING} {_KEY}",
+    _THING,
+    f"{_THING} (name|title)",
+)
 _LABEL = (f"{_THING} (name|title)", _THING, "name", "title")
 _PARENT = (f"parent( category)? {_KEY}", "parent( category| name)?|super ?category")
 _WEIGHT = (

@@ -1,4 +1,4 @@
-"""Weights as people write them: 1234.5, 1,234.50, 1.234,50 € 1 234,50 or (20.00)."""
+"""Weights as people write them: 1234.5, 1,234.50, 1.234,50 €, 1 234,50 or (20.00)."""
 
 import math
 import re
@@ -22,6 +22,7 @@ _SPELLINGS: dict[DecimalMark, tuple[re.Pattern[str], dict[int, int | None]]] = {
 _UNIT = r"(?:[$€£¥₹%]|EUR|USD|GBP|CHF)?"
 _WITH_UNIT = re.compile(rf"\+?({_UNIT})\s*(.*?)\s*({_UNIT})", re.DOTALL)
 _NEGATIVE = re.compile(r"([^\d(−-]*)(?:[-−](.+)|\((.+)\)(\D*))|(.+)-", re.DOTALL)  # -5, (5) or 5-
+_DASH = re.compile(rf"({_UNIT})\s*[-–—]\s*({_UNIT})")  # zero, in a spreadsheet's accounting format
 _MOST_ROUNDING = 0.015  # the share by which a total may miss the sum of rounded rows
 
 
@@ -39,6 +40,10 @@ def read_weights(table: Table, decimal: DecimalMark | None) -> None:
     if not math.isfinite(sum(map(abs, filter(None, weights)))):
         largest = max(filter(None, weights), key=abs)
         raise table.error(weights.index(largest), "the weight is too large. Scale them down.")
+
+
+def is_weight(text: str) -> bool:
+    return bool(_readings(text)[1])
 
 
 def rounding_step(weights: Iterable[float]) -> float:
@@ -108,6 +113,8 @@ def _readings(text: str) -> tuple[str, dict[DecimalMark, float]]:
     """
     if text.isascii() and text.isdigit():
         return "", dict.fromkeys(_SPELLINGS, float(text))
+    if dash := _DASH.fullmatch(text):
+        return dash[1] + dash[2], dict.fromkeys(_SPELLINGS, 0.0)
     sign = 1
     if negative := _NEGATIVE.fullmatch(text):
         sign, text = -1, "".join(filter(None, negative.groups()))

@@ -89,7 +89,11 @@ def _read(cells: Cells, layout: Layout, name: str, report: ReadReport) -> Table:
         cells = _product_taxonomy(cells) or cells
     header = cells.find_header(layout)
     if header is None:
-        raise InputError(f"{cells.source}: no {cells.unit} near the top reads as a header. {header_help()}")
+        first = max((row.cells for row in cells.first_rows()), key=len, default=[])
+        found = f" The first has {', '.join(map(repr, first))}." if len(first) > 1 else ""
+        raise InputError(
+            f"{cells.source}: no {cells.unit} near the top reads as a header.{found} {header_help()}"
+        )
     return cells.table(header, find_columns(header.cells, header_place(cells, header), layout, name), report)
 
 

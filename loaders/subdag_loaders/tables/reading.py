@@ -78,6 +78,13 @@ def _read(files: list[Path], grids: list[Grid], layout: Layout, rules: Rules, re
         report.left_out["weights of categories"] += len(category_weights)
     else:
         weights = items.add_leaves(taxonomy, category_weights)
+    if not taxonomy.names:
+        listed = ", ".join([*map(str, files), *(grid.source for grid in grids)])
+        columns = "".join(f" {note}" for note in map(_columns_note, tables) if note)
+        raise InputError(
+            f"There are no categories with items in {listed}.{columns} Add a table that has some, or name "
+            f"the columns with {setting('item_column')} and {setting('category_column')}."
+        )
     texts = _read_texts(text_files, items, site)
     redirects = _read_redirects([table for table in tables if "redirect" in table], items, report)
     if weighed := [table for table in tables if "item" in table and not table.has_categories]:
@@ -95,9 +102,6 @@ def _read(files: list[Path], grids: list[Grid], layout: Layout, rules: Rules, re
         weights = item_weights(listings, layout, report)
         if lacking := [t.name for t in tables if "item" in t and "weight" not in t]:
             report.notes.append(f"No weights were read from {', '.join(lacking)}.")
-    if not taxonomy.names:
-        listed = ", ".join([*map(str, files), *(grid.source for grid in grids)])
-        raise InputError(f"There are no categories in {listed}. Add a table that has some.")
 
     if not weights and any(table.unread() for table in tables) and layout.weight_column is None:
         report.notes.append(

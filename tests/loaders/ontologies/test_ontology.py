@@ -77,8 +77,12 @@ GAF = "!gaf-version: 2.2\n" + "".join(
 
 @pytest.mark.parametrize(
     "saved",
-    [str, lambda text: "\ufeff" + text.replace("\t\t\n", "\n").replace("\n", "\r\n").rstrip()],
-    ids=["clean", "edited on Windows"],
+    [
+        str,
+        lambda text: "\ufeff" + text.replace("\t\t\n", "\n").replace("\n", "\r\n").rstrip(),
+        lambda text: text.replace("\n", "\r").replace(" protein", "\u00a0protein"),
+    ],
+    ids=["clean", "edited on Windows", "saved by Excel on a Mac"],
 )
 def test_genes_under_terms(tmp_path, saved):
     graph = read_genes(write(tmp_path, {"a.gaf.gz": gzip.compress(saved(GAF).encode()), "a.obo": saved(OBO)}))

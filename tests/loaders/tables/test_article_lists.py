@@ -7,6 +7,7 @@ from graph_views import write
 
 from subdag_loaders.errors import InputError
 from subdag_loaders.tables.article_lists import read_articles
+from subdag_loaders.tables.layout import Layout
 
 
 def read(folder, name, content):
@@ -17,6 +18,8 @@ def read(folder, name, content):
     "titles",
     [
         ["Paris, Texas", "Washington, D.C.", "Apple"],
+        ["Springfield", "Springfield, Ohio", "Springfield, Oregon"],
+        ["Paris, Maine", "Paris, Ontario, Canada"],
         ["Election, 2008", "July 4, 1776"],
         ["Warhammer 40,000", "Warhammer"],
         ["Page, Arizona", "Paris, Texas"],
@@ -81,6 +84,10 @@ def test_titles_with_weights(tmp_path, name, content):
         ("Apple,1\nParis, Texas,2\n", "line 2: this row has 3 fields"),
         ("title,weight\n,1\n", "line 2: this weight has no title"),
         ("thing,weight\nA,1\n", "line 1: no column is headed 'title'"),
+        ("Nr;Umsatz\n1;5,5\n2;3\n", "line 1: no column .* one of 'Nr', 'Umsatz', or"),
+        ("Nr,Menge,Umsatz\nA,1,5\nB,2,3\n", "line 1: no column .* one of 'Nr', 'Menge', 'Umsatz', or"),
+        ('"","x"\n"1","TP53"\n"2","BRCA1"\n', "line 1: no column .* one of 'x', or"),
+        (",0\n0,TP53\n1,BRCA1\n", "line 1: no column .* one of '0', or"),
         ("title,views,revenue\nA,1,2\n", "could be the weight"),
         ("\n\n", "no titles"),
     ],
@@ -88,6 +95,11 @@ def test_titles_with_weights(tmp_path, name, content):
 def test_a_bad_list_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, "list.txt", content)
+
+
+@pytest.mark.parametrize(("content", "column"), [('"","x"\n"1","TP53"\n', "x"), (",0\n0,TP53\n", "0")])
+def test_the_column_that_the_message_offers_is_read(tmp_path, content, column):
+    assert read_articles(*write(tmp_path, {"a.csv": content}), Layout(item_column=column)) == {"TP53": None}
 
 
 def test_a_name_that_ends_in_a_digit_does_not_swallow_its_weight(tmp_path):

@@ -108,10 +108,10 @@ def test_parquet_with_a_list_of_categories(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.json", b"[]", "is JSON, a format that is not read"),
-        ("a.feather", b"ARROW1\0\0", "is Arrow, a format that is not read"),
-        ("a.csv", b"PAR1\x15\x04\xff", "is Parquet, not text. Rename it"),
-        ("a.dat", b"SQLite format 3\0", "is a database"),
+        ("a.json", b"[]", "json is not a format for tables"),
+        ("a.feather", b"ARROW1\0\0", "feather is not a format for tables"),
+        ("a.gmt", b"Set\tnote\tA\tB\n", "Give the annotations as GAF"),
+        ("a.csv", b"PK\x03\x04\x14\0", 'in Excel, as "CSV UTF-8"'),
         ("a.parquet", b"sku,category", "it is not Parquet"),
     ],
 )
@@ -127,6 +127,7 @@ def test_a_format_that_is_not_read_is_named(tmp_path, name, content, message):
         ("a.csv", '"","baseMean","log2FoldChange"\n"A",120.5,2.1\n"B",80,-1.7\n', {"A": None, "B": None}),
         ("a.tsv", "baseMean\tpadj\nA\t120.5\tNA\nB\t80\t0.1\n", {"A": None, "B": None}),
         ("a.csv", '"","gene"\n"1","A"\n"2","B"\n', {"A": None, "B": None}),
+        ("a.csv", "hgnc_symbol,log2FC,padj\nA,1.2,0.01\nB,-1,0.02\n", {"A": None, "B": None}),
         ("a.rnk", "# gene\tscore\nA\t2.1\nB\t-1.7\n", {"A": 2.1, "B": 1.7}),
         ("a.rnk", "A\t2.1\nB\t-1.7\n", {"A": 2.1, "B": 1.7}),
         ("a.txt", "A\t2.1\nB\t-1.7\n", {"A": None, "B": None}),

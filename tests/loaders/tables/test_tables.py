@@ -167,6 +167,7 @@ def test_what_a_csv_writer_wrote_comes_back(rows, separator, quote_all):
         (["1.234", "0.125"], [1.234, 0.125]),
         (["1 234,50 €", "€ 3"], [1234.5, 3]),
         (["$1,234.50", "1'000", "12,34,567"], [1234.5, 1000, 1234567]),
+        ([" $-   ", " $3.50 ", "-"], [0, 3.5, 0]),
         (["1e3", "+2", ".5", "0", ""], [1000, 2, 0.5, 0, None]),
     ],
 )
@@ -230,7 +231,9 @@ def test_an_item_called_total_stays(tmp_path):
         ("article,category\n,B\n", "line 2: 'article' is blank"),
         ("article,category,Category\nA,B,C\n", "line 1: each of the columns 'category', 'Category'"),
         ("article,colour\nA,B\n", "line 1: the columns 'article', 'colour' are not understood"),
-        ("Apple,Fruit\n", "no line near the top reads as a header"),
+        ("Nr;Gruppe\n1;A\n", "no line near the top reads as a header. The first has 'Nr', 'Gruppe'"),
+        ("Product,Aisle,Sales\nKite,Toys,5\n", "no categories .* Not read: 'Aisle'.* category_column"),
+        ("Goods,Category,Sales\nKite,Toys,5\n", "no categories .* Not read: 'Goods'.* item_column"),
         ("", "no line near the top reads as a header"),
         ("article,category\n", "no categories"),
         ("article,category\nA,B\nCafé,C\n".encode("cp1252"), 'line 3: the text is not UTF-8.*"CSV UTF-8"'),
