@@ -35,7 +35,8 @@ def generate(folder: Path) -> Path:
                 text = "".join(f"* [[{meaning}]], a thing in the wiki\n" for meaning in meanings)
             else:
                 other_name = f" or '''{chance.choice(words)} {chance.choice(words)}'''" * (number % 3 == 0)
-                text = f"'''{title}'''{other_name} is a [[thing]]. {chance.choice(paragraphs)}"
+                paragraph = paragraphs[number // 100 % len(paragraphs)]  # in runs, so that the file is small
+                text = f"'''{title}'''{other_name} is a [[thing]]. {paragraph}"
             export.write(PAGE.format(escape(title), number, escape(text)).encode())
         export.write(b"</mediawiki>\n")
     return path

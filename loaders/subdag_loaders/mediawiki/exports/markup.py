@@ -1,10 +1,12 @@
 """What a page's wikitext says, short of expanding its templates.
 
-Patterns, not a parser: an export has millions of pages, and only links and plain words are wanted.
+Patterns, not a parser: an export has millions of pages, and only links and plain words are wanted. Each
+alternative of a pattern starts with a fixed character, never with `^`, so that `re` can skip ahead to it.
 """
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from subdag_loaders.mediawiki.exports.pages import Export
 from subdag_loaders.mediawiki.titles import (
@@ -33,14 +35,15 @@ _LEGAL = re.compile(r"[^\[\]{}<>|\x00-\x1f]{1,255}")  # a link to any other titl
 _TEMPLATE = re.compile(r"\{\{\s*+([^\[\]{}<>|#\n]++)\s*+(?=\||\}\})")
 _DESCRIPTION = re.compile(r"\{\{\s*(?:short[ _]description\s*\|(?:\s*1\s*=)?|SHORTDESC:)([^{}|]*)", re.I)
 _BOLD = re.compile(r"'''(.{1,200}?)'''(?!')")
-_BRACES = re.compile(r"(\{\{|^[ :]*+\{\|)|\}\}|^ *+\|\}(?!\})", re.M)
+_BRACES = re.compile(r"\{\{()|\n[ :]*+\{\|()|\}\}|\n *+\|\}(?!\})")  # a group marks an opening
 _INNER_LINK = re.compile(r"\[\[([^\[\]|]*+)(?:\|((?:[^\[\]]|\[(?!\[)[^\[\]]*+\])*+))?\]\]")
 _WEB_LINK = re.compile(r"\[(?:https?:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _LANGUAGE_PREFIX = re.compile(r"(?:[a-z]{2,3}(?:-[a-z]+)*|simple):")
 _PICTURE = re.compile(r":.*\.(?:jpe?g|png|svg|gif|tiff?|webp|og[gv]|webm)\s*$", re.I)
 _BREAK = re.compile(r"<br\b[^<>]*>", re.I)
-_DECORATION = re.compile(r"</?[A-Za-z][^<>]*>|'{2,}|__[^\W_]+__|^[*#:;=]+|(?<!=)=++[ \t]*+$|^-{4,}", re.M)
-_LEFT_BY_TEMPLATES = re.compile(r" ?\([ ,;]*+\)")
+_LINE_MARKS = re.compile(r"\n(?:[*#:;=]+|-{4,})")
+_DECORATION = re.compile(r"</?[A-Za-z][^<>]*>|''+|__[^\W_]+__|=(?<!==)=*+[ \t]*+$", re.M)
+_LEFT_BY_TEMPLATES = re.compile(r"\([ ,;]*+\)")
 
 
 def as_shown(wikitext: str) -> str:
@@ -78,10 +81,10 @@ def plain_text(wikitext: str, export: Export | None = None) -> str:
 
 def bold_terms(prose: str) -> list[str]:
     """What the first paragraph has in bold, which by custom are the names of its subject."""
-    lines = (
-        line for line in prose.split("\n") if not line.startswith(":") and undecorated(line)
-    )  # no hatnote
-    terms = (undecorated(term).strip(" ,;:") for term in _BOLD.findall(next(lines, "")))
+    lines = (line for line in prose.split("\n") if not line.startswith(":"))  # no hatnote
+    # The first with any text. Most start with a letter, and need not be stripped to tell.
+    first = next((line for line in lines if line.lstrip("'")[:1].isalpha() or undecorated(line)), "")
+    terms = (undecorated(term).strip(" ,;:") for term in _BOLD.findall(first))
     return list(dict.fromkeys(filter(None, terms)))
 
 
@@ -102,23 +105,24 @@ def prose(wikitext: str, export: Export | None) -> str:
 
 
 def undecorated(prose: str) -> str:
-    text = _DECORATION.sub("", _BREAK.sub(" ", _WEB_LINK.sub(r"\1", prose)))
-    lines = _LEFT_BY_TEMPLATES.sub("", decode_entities(text)).split("\n")
-    return "\n".join(line for line in (" ".join(line.split()) for line in lines) if line)
+    text = _LINE_MARKS.sub("\n", "\n" + _BREAK.sub(" ", _WEB_LINK.sub(itemgetter(1), prose)))
+    *cut, rest = _LEFT_BY_TEMPLATES.split(decode_entities(_DECORATION.sub("", text)))
+    lines = "".join([*(part.removesuffix(" ") for part in cut), rest]).split("\n")
+    return "\n".join(filter(None, [" ".join(line.split()) for line in lines]))
 
 
 def brace_spans(text: str) -> list[tuple[int, int]]:
     """The outermost templates and tables. One that is never closed stays, as it does on the page."""
     opened: list[int] = []
     spans: list[tuple[int, int]] = []
-    for brace in _BRACES.finditer(text):
-        if brace[1]:
-            opened.append(brace.start())
+    for brace in _BRACES.finditer("\n" + text):
+        if brace.lastindex:
+            opened.append(brace.end() - 1 - len(brace[0].lstrip("\n")))
         elif opened:
             start = opened.pop()
             while spans and spans[-1][0] > start:
                 spans.pop()
-            spans.append((start, brace.end()))
+            spans.append((start, brace.end() - 1))
     return spans
 
 
