@@ -7,7 +7,7 @@ from subdag_neo.matching.words import words
 
 LONGEST_INITIALS = 6
 _LONGEST_ALIAS = 4  # words
-_MINOR_WORDS = frozenset(["of", "the", "and", "for", "in", "on", "to", "at", "a", "de", "s"])
+MINOR_WORDS = frozenset(["of", "the", "and", "for", "in", "on", "to", "at", "a", "de", "s"])
 _NO_NAMES = re.compile(
     r"\([^()]*\d{3}[^()]*\)|\w+ ?:|\bIPA\b(?!\))|^In [^,]*,"
 )  # dates, "Latin:", "In music,"
@@ -30,8 +30,8 @@ def initials(name: list[str]) -> list[str]:
     """
     letters = "".join([word[0] for word in name])
     spellings = [letters] if 1 < len(letters) <= LONGEST_INITIALS else []
-    if not _MINOR_WORDS.isdisjoint(name):
-        spellings += initials([word for word in name if word not in _MINOR_WORDS])
+    if not MINOR_WORDS.isdisjoint(name):
+        spellings += initials([word for word in name if word not in MINOR_WORDS])
     return spellings
 
 

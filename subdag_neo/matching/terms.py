@@ -4,27 +4,11 @@
 """
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from subdag_loaders.site import Site
 from subdag_neo.matching.aliases import initials, key, names_in
 from subdag_neo.matching.words import index_terms
 
-if TYPE_CHECKING:
-    import polars as pl
-
 PROMINENCES = [f"%{level:02}" for level in range(32)]
-
-
-def terms_of(articles: "pl.DataFrame", site: Site | None, names: Sequence[Sequence[str]]) -> list[str]:
-    """The terms of some rows of a graph's articles, which have these names."""
-    if site is None:
-        return list(map(index_terms, names))
-    columns = (
-        articles[column].to_list() if column in articles else [None] * len(names)
-        for column in ("views", "text", "bold_terms")
-    )
-    return list(map(wiki_terms, names, *columns))
 
 
 def wiki_terms(
@@ -39,12 +23,16 @@ def wiki_terms(
     title = terms[1 : terms.index("$")].split()
     for letters in initials(title):
         terms += f" @{letters}"
-    if text or bold:
-        for alias in sorted({*names_in(text or ""), *map(key, bold or ())} - {"".join(title)}):
-            terms += f" ={alias}"
+    terms += alias_terms("".join(title), text, bold)
     # Without views, the number of redirects tells how well known an article is.
     level = int(len(names) + (views or 0)).bit_length() - 1
     return f"{terms} {PROMINENCES[level if level < len(PROMINENCES) else -1]}"
+
+
+def alias_terms(title_key: str, text: str | None, bold: Iterable[str] | None) -> str:
+    """The terms of the other names in an article's opening, each with a space before it."""
+    aliases = {*(names_in(text) if text else ()), *map(key, bold or ())} - {title_key}
+    return "".join(f" ={alias}" for alias in sorted(aliases))
 
 
 def initials_phrase(keyword: str) -> str:

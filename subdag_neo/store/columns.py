@@ -10,8 +10,8 @@ from subdag_loaders.common import limits
 from subdag_loaders.graph import Graph
 from subdag_loaders.spool import AT
 from subdag_neo.cleaning.cleaner import CleanGraph
-from subdag_neo.matching.terms import terms_of
 from subdag_neo.store.graph_info import GraphInfo
+from subdag_neo.store.terms import terms_of
 
 SEPARATOR = "\x1f"  # between the redirects of an article, in the importer's files
 
@@ -32,13 +32,12 @@ def article_batches(graph: Graph, size: int) -> Iterator[pl.DataFrame]:
         articles = graph.with_texts(graph.articles.slice(start, size))
         batch = _properties(articles, _ARTICLE).with_row_index("row", start)
         first, last = redirects["article"].search_sorted(pl.Series([start, start + size]))
-        lists = redirects[first:last].group_by(row=pl.col("article").cast(pl.UInt32)).agg(redirects="title")
-        batch = batch.join(lists, on="row", how="left", maintain_order="left").drop("row")
-        names = batch.select(
-            pl.concat_list("title", "name", pl.col("redirects").fill_null([])).list.drop_nulls()
+        lists = redirects[first:last].group_by(row=pl.col("article").cast(pl.UInt32))
+        batch = batch.join(lists.agg(redirects="title"), on="row", how="left", maintain_order="left").drop(
+            "row"
         )
         yield batch.with_columns(
-            terms=pl.Series(terms_of(articles, graph.site, names.to_series().to_list()), dtype=pl.String),
+            terms=terms_of(batch, articles.get_column("bold_terms", default=None), graph.site),
             disambiguation=pl.when("disambiguation").then(True),  # no property where it is false
         )
 
