@@ -34,6 +34,26 @@ def stage(name: str, total: int | None = None, unit: Unit = "items") -> Abstract
     return display(name, total, unit) if display else nullcontext(lambda amount: None)
 
 
+def by_share(advance: Advance, total: int) -> Callable[[float], None]:
+    """For work that can only tell what share of it is done. The stage never goes back.
+
+    >>> reach = by_share(print, 200)
+    >>> for share in (0.5, 0.4, 1):
+    ...     reach(share)
+    100
+    100
+    """
+    done = 0
+
+    def reach(share: float) -> None:
+        nonlocal done
+        if (more := round(share * total) - done) > 0:
+            done += more
+            advance(more)
+
+    return reach
+
+
 @contextmanager
 def shown_by(display: Display) -> Iterator[None]:
     """Hand `display` the stages of the calls in this block, and of no other thread or task."""
