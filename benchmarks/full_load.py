@@ -1,10 +1,11 @@
 """Measure a load from .sql.gz files to the first answered `infer`: time, memory and disk.
 
     python benchmarks/generate_dumps.py FOLDER [--scale 0.1]
-    python benchmarks/full_load.py FOLDER [--store DIR] [--keyword WORD]
+    python benchmarks/full_load.py FOLDER [--store DIR] [--keyword WORD] [--memory GB]
 
 Memory is the resident size of the command and of every Java process of the store, added up five times a
-second. Without --store, a temporary store is made, stopped and removed.
+second. Without --store, a temporary store is made, stopped and removed. Neo4j's memory is sized from the
+machine's; with --memory, the commands are told that the machine has that much.
 """
 
 import argparse
@@ -20,6 +21,13 @@ from pathlib import Path
 import psutil
 from timing import COMMAND
 
+ON_A_MACHINE_WITH = """
+import psutil
+memory = psutil.virtual_memory()._replace(total={})
+psutil.virtual_memory = lambda: memory
+from subdag_neo.cli import main
+main()
+"""
 STAGE_LINE = re.compile(r"(.+): ([\d.]+) s")
 
 
@@ -61,10 +69,10 @@ def size_of(folder: Path) -> int:
     return total
 
 
-def run(arguments: list[str], meter: Meter) -> list[tuple[str, float, int]]:
+def run(command: list[str], arguments: list[str], meter: Meter) -> list[tuple[str, float, int]]:
     """Name, seconds and peak memory of each stage that the command reports, and then of the whole."""
     start, rows = time.monotonic(), []
-    line = [COMMAND, *arguments, "--store", str(meter.store)]
+    line = [*command, *arguments, "--store", str(meter.store)]
     with subprocess.Popen(line, stdout=sys.stderr, stderr=subprocess.PIPE, encoding="utf-8") as process:
         for note in process.stderr or ():
             print(note, end="", file=sys.stderr)
@@ -75,12 +83,17 @@ def run(arguments: list[str], meter: Meter) -> list[tuple[str, float, int]]:
     return [*rows, (f"**`{arguments[0]}` in all**", time.monotonic() - start, meter.peak(start))]
 
 
-def measure(dumps: Path, store: Path, keyword: str) -> None:
+def measure(dumps: Path, store: Path, keyword: str, memory_gb: float | None) -> None:
+    command = (
+        [sys.executable, "-c", ON_A_MACHINE_WITH.format(int(memory_gb * 2**30))] if memory_gb else [COMMAND]
+    )
     meter = Meter(store.resolve())
     meter.start()
     start = time.monotonic()
     try:
-        rows = run(["load", str(dumps), "--replace"], meter) + run(["infer", keyword], meter)
+        rows = run(command, ["load", str(dumps), "--replace"], meter) + run(
+            command, ["infer", keyword], meter
+        )
         rows.append(("**From the dumps to the first answer**", time.monotonic() - start, meter.peak(start)))
     finally:
         subprocess.run([COMMAND, "stop", "--store", store], stdout=sys.stderr, check=False)
@@ -102,6 +115,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--store", type=Path, help="load into this store, replacing its graph, and keep it")
     parser.add_argument("--keyword", default="Mercury")
+    parser.add_argument("--memory", type=float, metavar="GB")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        measure(options.folder, options.store or Path(scratch, "store"), options.keyword)
+        measure(options.folder, options.store or Path(scratch, "store"), options.keyword, options.memory)

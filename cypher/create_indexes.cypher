@@ -2,5 +2,3 @@ CREATE CONSTRAINT subdag_graph IF NOT EXISTS FOR (n:SubdagGraph) REQUIRE n.title
 CREATE CONSTRAINT subdag_article IF NOT EXISTS FOR (n:SubdagArticle) REQUIRE n.title IS UNIQUE;
 CREATE CONSTRAINT subdag_category IF NOT EXISTS FOR (n:SubdagCategory) REQUIRE n.title IS UNIQUE;
 CREATE INDEX subdag_result IF NOT EXISTS FOR (n:SubdagResult) ON n.title;
-CREATE FULLTEXT INDEX subdag_terms IF NOT EXISTS FOR (n:SubdagArticle) ON EACH [n.terms]
-OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace', `fulltext.eventually_consistent`: false}};

@@ -14,9 +14,9 @@ from subdag_loaders.mediawiki.download import Download
 from subdag_loaders.sources import Source, read_sources
 from subdag_loaders.tables.article_lists import read_articles
 from subdag_loaders.tables.layout import Layout
+from subdag_neo.api.warming import start_compiling
 from subdag_neo.cleaning.cleaner import CleanGraph, clean
 from subdag_neo.cleaning.settings import Cleaning
-from subdag_neo.organising import compile_kernels
 from subdag_neo.store import Store, opened
 from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.importing import import_graph
@@ -103,11 +103,11 @@ def unload(store: Store | None = None) -> int:
 
 
 def _install(store: Store, read: Callable[[], CleanGraph], get_consent: Callable[[], None]) -> GraphInfo:
-    compiler = Thread(target=compile_kernels, daemon=True)  # while we wait for Neo4j, so no `infer` has to
+    compilers: list[Thread] = []
 
     def read_and_compile() -> CleanGraph:
         graph = read()
-        compiler.start()
+        compilers.append(start_compiling(graph.graph.site))  # while we wait for Neo4j
         return graph
 
     if store.local:
@@ -118,8 +118,8 @@ def _install(store: Store, read: Callable[[], CleanGraph], get_consent: Callable
     else:
         get_consent()
         graph = replace_graph(store, read_and_compile())
-    while compiler.is_alive():
-        compiler.join(POLL_SECONDS)
+    while compilers[0].is_alive():
+        compilers[0].join(POLL_SECONDS)
     return graph
 
 

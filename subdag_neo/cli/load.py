@@ -56,7 +56,8 @@ def load(
             layout=layout,
         )
         say([f"Loaded into {target}", *report_lines(graph), *_kept_lines(target, before)])
-        say(["", f"Next: {target.command('infer KEYWORD' if graph.site else 'infer --all')}"])
+        subject = "KEYWORD" if graph.site else "--articles genes.txt" if graph.is_ontology else "--all"
+        say(["", f"Next: {target.command(f'infer {subject}')}"])
 
 
 def views(

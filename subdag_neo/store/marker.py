@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 
 def create_indexes(connection: Connection) -> None:
+    connection.change_schema("create_title_index")  # first, since it fills while the others are made
     connection.change_schema("create_indexes")
     connection.transact(lambda transaction: transaction.rows("await_indexes"), writes=True)
 

@@ -67,7 +67,9 @@ class Store:
     @classmethod
     def live(cls, wiki: str) -> Self:
         """The local store of a live wiki."""
-        return cls(places.folder_for("live", wiki))
+        store = cls(places.folder_for("live", wiki))
+        store._place = LocalStore(store.folder, wiki)
+        return store
 
     @property
     def local(self) -> LocalStore | None:
@@ -80,7 +82,7 @@ class Store:
 
     def command(self, command: str) -> str:
         """What to type to run `command` on this store: a command line or, for a Python caller, a call."""
-        return command_for(command, self.local.folder if self.local else None)
+        return self.local.command(command) if self.local else command_for(command, None)
 
     def graph(self) -> GraphInfo:
         """The graph that is loaded. While a local load builds the next one, that is still the old one."""
@@ -204,6 +206,9 @@ class Store:
         return self.local is not None and self.local.stop()
 
     def _empty(self) -> EmptyStoreError:
+        if self.local and self.local.wiki:
+            making = either("fetch_live() and infer()", self.command("infer KEYWORD"))
+            return EmptyStoreError(f"No page of {self.local.wiki} is made yet. Make one with: {making}")
         return EmptyStoreError(
             f"No graph is loaded in {self}. Load one with: {self.command('load simplewiki')}\n"
             f"A folder of tables or dumps works too, and `{either('load_demo()', 'subdag-neo demo')}` "

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 from commands import start, wait_until
+from faults import is_tidy, servers_in
 from wikis import PIES, TOYS, write_tables
 
 import subdag_neo as sn
@@ -50,11 +51,6 @@ def kites(store):
 
 
 KITES = ["Box kite", "Red kite", "Stunt kite"]
-
-
-def is_tidy(store):
-    homes = [path.name for path in store.folder.glob("graph-*")]
-    return len(homes) == len(java.working_in(store.folder)) == 1 and not list(store.folder.rglob(".*draft*"))
 
 
 def test_reloading_keeps_results_and_the_old_graph(cli, store, tmp_path):
@@ -247,7 +243,7 @@ def test_a_users_own_files_in_the_folder_are_never_touched(cli, toys, tmp_path, 
 @posix_only
 def test_nothing_leaks(demo_store):
     demo_store.graph()
-    password, (server,) = demo_store.local.password(), java.working_in(demo_store.folder)
+    password, (server,) = demo_store.local.password(), servers_in(demo_store)
     sockets = server.net_connections("inet")
     ends = {address.ip for found in sockets for address in (found.laddr, found.raddr) if address}
     assert ends <= {"127.0.0.1", "::ffff:127.0.0.1"}
@@ -269,7 +265,7 @@ def test_stop_all_stops_even_a_server_whose_store_was_deleted(cli, store, demo_s
     demo_store.graph()
     monkeypatch.setenv("SUBDAG_NEO_HOME", str(tmp_path / "data"))  # so that other tests' servers go on
     store.graph()
-    (server,) = java.working_in(store.folder)
+    (server,) = servers_in(store)
     if os.name == "posix":
         shutil.rmtree(store.folder)
     assert Path(cli("stop", "--all").out.split(" of ", 1)[1].strip()) == store.folder

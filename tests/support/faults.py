@@ -16,7 +16,7 @@ from dump_files import write_dumps
 from mirror import serving
 
 import subdag_neo as sn
-from subdag_neo.store.local import java
+from subdag_neo.store.local import class_archive, java
 
 BLOWS = ["Ctrl-C", "kill -9", "kill -9 of the server"]
 COMMANDS = ["load", "infer", "batch", "train", "download"]
@@ -105,12 +105,12 @@ class Trials:
             command = start("classify", "-", "--store", store.folder, stdin=subprocess.PIPE)
             errors = command.communicate("A planet orbits a star.")[1]
             assert command.returncode == 0 or "has changed" in errors, errors
-        _check_tidy(store)
+        assert is_tidy(store)
 
     def check_download(self):
         with suppress(sn.NotFoundError):
             self.spare.graph()
-            _check_tidy(self.spare)
+            assert is_tidy(self.spare)
         self.finish("download")
         assert self.spare.graph().counts["articles"] == 49_999
         assert all(path.suffix in (".gz", "") for path in self.downloads.rglob("*"))
@@ -136,6 +136,15 @@ def _alive(process):
     return False
 
 
-def _check_tidy(store):
-    assert len(list(store.folder.glob("graph-*"))) == len(java.working_in(store.folder)) == 1
-    assert not list(store.folder.rglob(".*draft*"))
+def servers_in(store):
+    """Its Java processes, but for the one that a machine's first load leaves to make the class archive."""
+    found = []
+    for process in java.working_in(store.folder):
+        with suppress(psutil.Error):
+            found += [process] * (class_archive.DUMP not in process.cmdline())
+    return found
+
+
+def is_tidy(store):
+    homes = list(store.folder.glob("graph-*"))
+    return len(homes) == len(servers_in(store)) == 1 and not list(store.folder.rglob(".*draft*"))

@@ -26,6 +26,7 @@ from subdag_loaders.common.locks import if_free, locked
 from subdag_loaders.common.writing import replacing, write_json
 from subdag_loaders.errors import StoreError
 from subdag_neo.store.graph_info import FORMAT, GraphInfo, check_format
+from subdag_neo.store.local.class_archive import archive_in_background
 from subdag_neo.store.local.commands import command_for
 from subdag_neo.store.local.places import make_folder
 from subdag_neo.store.local.server import Endpoint, Server
@@ -39,6 +40,10 @@ _OURS = "subdag-neo"  # a file in each home that we made; no other folder is eve
 @dataclass(frozen=True)
 class LocalStore:
     folder: Path
+    wiki: str | None = None  # the live wiki whose store this is
+
+    def command(self, command: str) -> str:
+        return command_for(command, self.folder, self.wiki)
 
     @property
     def password_file(self) -> Path:
@@ -99,6 +104,7 @@ class LocalStore:
                 endpoint = self._start(server)
                 if announce:
                     self.announce(endpoint)
+                    archive_in_background(server.home)  # if an earlier attempt was stopped
             return endpoint
 
     def stop(self) -> bool:
@@ -151,7 +157,7 @@ class LocalStore:
         log.info(
             "Neo4j runs at %s and stays running for later commands. To stop it: %s",
             endpoint.uri,
-            command_for("stop", self.folder),
+            self.command("stop"),
         )
 
     def tidy_if_idle(self) -> None:
@@ -191,8 +197,7 @@ class LocalStore:
         # Without its graph Neo4j would make an empty one, and without its users take the password "neo4j".
         if not (databases / "neo4j").is_dir() or (has_password and not (databases / "system").is_dir()):
             raise StoreError(
-                f"{server.home} has lost its data. Restore it, or give it up with: "
-                f"{command_for('unload', self.folder)}"
+                f"{server.home} has lost its data. Restore it, or give it up with: {self.command('unload')}"
             )
         with progress.stage("Starting Neo4j"):
             return server.start() if has_password else self._start_with_new_password(server)

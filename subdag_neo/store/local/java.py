@@ -7,7 +7,7 @@ instant, so no crash can leave one that we do not know, and no stale process id 
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +16,8 @@ import psutil
 from subdag_loaders.common.waiting import POLL_SECONDS
 from subdag_neo.store.local.jars import discard_damaged, neo4j_jars
 from subdag_neo.store.local.places import data_folder
+
+Watch = Callable[[bytes], None]  # is shown, again and again, all that a process has printed
 
 _MARK = "-Dsubdag.neo.data="
 OPENS = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")]
@@ -46,12 +48,14 @@ def start(arguments: Sequence[str], flags: Sequence[str], output: Path) -> subpr
         )
 
 
-def run(arguments: Sequence[str], flags: Sequence[str], output: Path) -> int:
+def run(arguments: Sequence[str], flags: Sequence[str], output: Path, watch: Watch | None = None) -> int:
     """Run Java to its end, and return its exit status."""
     process = start(arguments, flags, output)
     while True:
         with suppress(subprocess.TimeoutExpired):
             return process.wait(POLL_SECONDS)
+        if watch:
+            watch(output.read_bytes())
 
 
 def compiler_flags(data_bytes: int) -> list[str]:

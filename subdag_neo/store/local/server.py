@@ -1,6 +1,7 @@
 """One Neo4j server on loopback, and the folder that it lives in."""
 
 import json
+import os
 import shutil
 import socket
 import tempfile
@@ -23,6 +24,7 @@ from subdag_neo.store.local.places import size_of
 
 _MIB = 2**20
 _ATTEMPTS = 3  # another program can take a port between our choice and the server's start
+_MOST_WORKERS = 4  # that build an index; each holds batches in the heap
 _PATIENCE = 900  # seconds; recovery after a crash takes a while in a large store
 
 
@@ -62,10 +64,12 @@ class Server:
             if part.exists():
                 part.replace(aside / f"{part.parent.name}-{part.name}")
 
-    def run_admin(self, arguments: Sequence[str], flags: Sequence[str]) -> None:
+    def run_admin(
+        self, arguments: Sequence[str], flags: Sequence[str], watch: java.Watch | None = None
+    ) -> None:
         """Run neo4j-admin to its end."""
         output = self.home / f"{arguments[1]}.log"
-        if java.run(["org.neo4j.cli.AdminTool", *arguments], [*flags, sharing_flag(output)], output):
+        if java.run(["org.neo4j.cli.AdminTool", *arguments], [*flags, sharing_flag(output)], output, watch):
             raise StoreError(f"Neo4j's {arguments[1]} tool failed: {java.cause_in(output, self.home)}")
 
     def running(self) -> Endpoint | None:
@@ -100,7 +104,9 @@ class Server:
     def stop(self, *, gently: bool = True) -> bool:
         """Returns whether anything was running."""
         processes = java.working_in(self.home)
-        java.end(processes, gently=gently and self.running() is not None)
+        serving = self.running() if gently else None
+        for process in processes:
+            java.end([process], gently=serving is not None and process.pid == serving.pid)
         shutil.rmtree(self.home / "tmp", ignore_errors=True)
         return bool(processes)
 
@@ -114,7 +120,10 @@ class Server:
         """Write the settings, and return the heap's size, which is Java's own business."""
         page_cache, heap = memory_for(size_of(self.home / "data"), psutil.virtual_memory().total)
         settings = files(__package__).joinpath("neo4j.conf").read_text(encoding="utf-8")
-        settings = settings.format(bolt=bolt, http=http, page_cache=page_cache, style=style_command()[1:])
+        workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+        settings = settings.format(
+            bolt=bolt, http=http, page_cache=page_cache, workers=workers, style=style_command()[1:]
+        )
         (self.home / "conf").mkdir(parents=True, exist_ok=True)
         with writing_to(self.home):
             (self.home / "conf" / "neo4j.conf").write_text(settings, encoding="utf-8")

@@ -1,0 +1,2 @@
+SHOW FULLTEXT INDEXES YIELD name, populationPercent WHERE name = 'subdag_terms'
+RETURN populationPercent AS percent

@@ -1,0 +1,19 @@
+"""Doing during a load what would otherwise slow its first pages."""
+
+from threading import Thread
+
+from subdag_loaders.site import Site
+from subdag_neo.dag.closure import Article, Closure
+from subdag_neo.organising import organise
+
+
+def start_compiling(site: Site | None) -> Thread:
+    """Compile the kernels of a page with default options, to disk. Any other is compiled when first used."""
+    memberships = [(f"{kind} {number}", f"{kind}s") for kind in ("Pie", "Ale") for number in range(8)]
+    articles = [Article(title) for title, _ in memberships]
+    above = [("Pies", "Foods"), ("Ales", "Drinks")]
+    compiler = Thread(
+        target=lambda: organise(Closure.from_edges(articles, memberships, above, site)), daemon=True
+    )
+    compiler.start()
+    return compiler
