@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 import psutil
-from isal import igzip
+from xopen import xopen
 
 from subdag_loaders.common import progress
 from subdag_loaders.graph import Edges
@@ -51,7 +51,7 @@ def write_nodes(
 ) -> Input:
     """The nodes get the ids from `first` on. Packing is for texts, which would fill the disk twice over."""
     path, rows, size = home / FOLDER / f"{label}.csv{'.gz' * packed}", 0, 0
-    with igzip.IGzipFile(path, "wb", compresslevel=1) if packed else path.open("wb") as file:
+    with xopen(path, "wb", compresslevel=1, threads=0) as file:
         for batch in batches:
             table = batch.with_columns(pl.col(pl.List(pl.String)).list.join(SEPARATOR))
             table = table.rename(lambda name: f"{name}:{_TYPES.get(name, 'string')}")
