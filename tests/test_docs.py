@@ -83,3 +83,8 @@ def test_every_public_name_exists_and_is_in_the_manual():
 def test_help_imports_nothing_heavy():
     script = "import sys, subdag_neo.cli; print({'numpy', 'neo4j', 'polars'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_help_shows_no_value_for_a_flag(cli):
+    for command in ([], ["infer"], ["results"], ["results", "show"]):
+        assert "bool" not in cli(*command, "--help").out

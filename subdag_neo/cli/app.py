@@ -1,12 +1,32 @@
 """The table of commands."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from subdag_neo.cli import batch, check, evaluate, infer, load, rank, results, serve, server, topics
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """typer's help shows a flag as `--explain <bool>`, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+app = typer.Typer(cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
 def _print_version(wanted: bool) -> None:
@@ -46,10 +66,10 @@ for command in (
     load.views,
     load.unload,
 ):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
-saved = typer.Typer(no_args_is_help=True, help="List, show and delete saved results.")
-saved.command("list")(results.list_results)
-saved.command()(results.show)
-saved.command()(results.delete)
+saved = typer.Typer(cls=_Group, no_args_is_help=True, help="List, show and delete saved results.")
+saved.command("list", cls=_Command)(results.list_results)
+saved.command(cls=_Command)(results.show)
+saved.command(cls=_Command)(results.delete)
 app.add_typer(saved, name="results")

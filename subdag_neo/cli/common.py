@@ -29,7 +29,13 @@ LiveOption = Annotated[
     typer.Option(metavar="WIKI", help="A live wiki: a language, or the address of an api.php."),
 ]
 FormatOption = Annotated[
-    Format | None, typer.Option("--format", "-f", help="By default a tree, or what the suffix of -o says.")
+    Format | None,
+    typer.Option(
+        "--format",
+        "-f",
+        metavar=" | ".join(get_args(Format)),  # which wraps between the names
+        help="By default a tree, or what the suffix of -o says.",
+    ),
 ]
 OutputOption = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Write to this file.")

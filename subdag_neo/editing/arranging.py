@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import fsum
 from typing import Literal, NamedTuple
 
@@ -65,7 +66,8 @@ class _Arranger:
     def __init__(self, listings: Listings, proposed: Draft, options: Options, scope: Scope) -> None:
         self.listings, self.page, self.options = listings, listings.page, options
         self.proposal, self.closure = proposed.result, proposed.closure
-        self.scope = "loose" if self.page.is_rigid and scope == "all" else scope
+        self.is_rigid = self.page.is_rigid
+        self.scope = "loose" if self.is_rigid and scope == "all" else scope
         self.proposed = {heading.category: heading for heading in self.proposal.headings}
         self.proposed_tree = self.proposal.tree()
         self.proposed_entries = {entry.title: entry for entry in self.proposal.entries}
@@ -88,17 +90,17 @@ class _Arranger:
         """The editors' sections come first, then the selector's. Returns what fits neither."""
         if not self.loose:
             return set()
-        placer, waiting = Placer(self.closure, self.proposal.page), self.loose
+        waiting = self.loose
         pinned = {key for key, heading in self.proposed.items() if self._is_pinned(heading)}
         is_anew = self.scope == "all" or all(section.is_caption for section in self.sections.values())
         had_sections = bool(self.sections)
         wanted = [unit for unit in waiting if pinned.isdisjoint(self._proposed_path(unit))]
         if self.scope != "all":
-            waiting = self._without(waiting, self._into_existing(placer, wanted))
-        if not self.page.is_rigid and self.scope != "none":
+            waiting = self._without(waiting, self._into_existing(wanted))
+        if not self.is_rigid and self.scope != "none":
             waiting = self._without(waiting, self._into_new(waiting, 1 if is_anew else _FEWEST, pinned))
         # What was just placed can be the peer that another entry lacked, which a second run would notice.
-        while had_sections and self.scope == "loose" and (placed := self._into_existing(placer, waiting)):
+        while had_sections and self.scope == "loose" and (placed := self._into_existing(waiting)):
             waiting = self._without(waiting, placed)
         all_go = self.headings and (self.scope == "all" or not had_sections)
         for unit in waiting:
@@ -166,7 +168,7 @@ class _Arranger:
         key = f"{parent}{LEVELS}{section.label}" if parent else section.label
         key = f"{key} (line {section.heading.number})" if key in self.headings or not key else key
         # An entry added at its end would stand inside a part that goes on into the next section.
-        ends_included = self.page.is_rigid and any(getattr(b, "included", False) for b in section.body[-1:])
+        ends_included = self.is_rigid and any(getattr(b, "included", False) for b in section.body[-1:])
         self.headings[key] = Heading(
             key,
             section.label,
@@ -181,7 +183,11 @@ class _Arranger:
         self.tree.put(key, parent)
         return key
 
-    def _into_existing(self, placer: Placer, units: list[_Unit]) -> list[_Unit]:
+    @cached_property
+    def _placer(self) -> Placer:
+        return Placer(self.closure, self.proposal.page)
+
+    def _into_existing(self, units: list[_Unit]) -> list[_Unit]:
         """A caption says more than its entries' kind does, so nothing is put under one."""
         targets = {
             key: Target(tuple(self.headings[above].label for above in self.tree.path(key)), [])
@@ -191,7 +197,7 @@ class _Arranger:
         for unit in self.units + self.loose:
             if unit.home in targets and not unit.entries[0].partial:
                 targets[unit.home].titles.append(unit.title)
-        places = placer.place([unit.title for unit in units], targets) if targets and units else {}
+        places = self._placer.place([unit.title for unit in units], targets) if targets and units else {}
         for unit in units:
             unit.home = places.get(unit.title)
         return [unit for unit in units if unit.home]

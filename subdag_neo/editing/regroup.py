@@ -208,5 +208,5 @@ def _notes(
     if missing:
         lines = "".join(f"\n* {link(title, result.site)}" for title in missing)
         lacks = counted(len(missing), "matching article")
-        notes.append(f"The page lacks {lacks}. To list all, pass {setting('add_missing', True)}:{lines}")
+        notes.append(f"The page lacks {lacks}. To add them, pass {setting('add_missing', True)}:{lines}")
     return notes

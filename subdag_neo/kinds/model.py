@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from subdag_neo.dag.closure import Closure
 
 BATCH = 1024
+
+_by_closure: "WeakKeyDictionary[Closure, dict[tuple[str, bool], Floats]]" = WeakKeyDictionary()
 
 
 def probabilities(entries: Sequence[Evidence], keyword: str = "", embed: bool = False) -> Floats:
@@ -38,8 +41,12 @@ def probabilities(entries: Sequence[Evidence], keyword: str = "", embed: bool = 
 
 
 def closure_probabilities(closure: "Closure", keyword: str = "", embed: bool = False) -> Floats:
-    """`probabilities` for the articles of a closure, in its order."""
-    return probabilities(evidence_in(closure), keyword, embed)
+    """`probabilities` for a closure's articles, in its order. Selecting, placing and checking share them."""
+    known = _by_closure.setdefault(closure, {})
+    if (keyword, embed) not in known:
+        known[keyword, embed] = found = probabilities(evidence_in(closure), keyword, embed)
+        found.flags.writeable = False
+    return known[keyword, embed]
 
 
 def category_probabilities(names: Sequence[str]) -> Floats:

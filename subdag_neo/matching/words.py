@@ -31,6 +31,7 @@ def _fold(letter: str) -> str:
 
 
 _FOLDING = _Folding()
+_ASCII_FOLDING = "".join(_FOLDING[code] for code in range(128)).encode().ljust(256)  # several times quicker
 
 
 def words(text: str) -> list[str]:
@@ -38,7 +39,8 @@ def words(text: str) -> list[str]:
     >>> words("Zürich: AC/DC & C++"), words("!!!")
     (['zurich', 'ac', 'dc', 'c++'], ['212121'])
     """
-    return text.translate(_FOLDING).split() or text.strip().encode(errors="replace").hex().split()
+    folded = text.encode().translate(_ASCII_FOLDING).decode() if text.isascii() else text.translate(_FOLDING)
+    return folded.split() or text.strip().encode(errors="replace").hex().split()
 
 
 def unqualified(title: str) -> str:

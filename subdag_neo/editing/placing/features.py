@@ -1,6 +1,7 @@
 """What speaks for an entry standing in each of some sections that lie side by side, or in none of them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -81,9 +82,8 @@ def _by_kinds(likeness: Likeness, rows: Ints, above: Labels, headings: list[list
 
 
 def _claims(above: Labels, headings: list[Labels], guests: bool) -> Ints:
-    telling = [
-        labels for labels in headings if not np.array_equal(_claim(labels, False), _claim(above, False))
-    ]
+    outer = _claim(above, False).tobytes()
+    telling = [labels for labels in headings if _claim(labels, False).tobytes() != outer]
     return np.asarray(np.max([0 * _DEPTHS, *(_claim(labels, guests) for labels in telling)], axis=0))
 
 
@@ -99,13 +99,22 @@ def _by_words(likeness: Likeness, rows: Ints, options: Sequence[Option]) -> list
     said, filed = np.zeros((2, len(rows), len(options)))
     nodes = {node for row in rows.tolist() for node in likeness.categories[row]}
     names = {node: _name(likeness.category_names[node]) for node in nodes}
+    parts_with: dict[str, set[tuple[frozenset[str], int]]] = defaultdict(set)  # with their options' columns
     for column, option in enumerate(options):
-        parts = {_name(part) for labels in option.headings for part in _JOINS.split(labels[-1])}
-        parts = {part - likeness.keyword for part in parts} - {frozenset()}
-        named = [node for node, name in names.items() if any(part <= name for part in parts)]
-        for n, row in enumerate(rows.tolist()):
-            said[n, column] = max((len(p & likeness.words[row]) / len(p) for p in parts), default=0) ** 2
-            filed[n, column] = max((likeness.categories[row].get(node, 0) for node in named), default=0)
+        for text in (text for labels in option.headings for text in _JOINS.split(labels[-1])):
+            for word in (part := _name(text) - likeness.keyword):
+                parts_with[word].add((part, column))
+
+    def parts_in(words: frozenset[str]) -> set[tuple[frozenset[str], int]]:
+        return set().union(*(parts_with[word] for word in words if word in parts_with))
+
+    named = {node: {at for part, at in parts_in(name) if part <= name} for node, name in names.items()}
+    for n, row in enumerate(rows.tolist()):
+        for part, column in parts_in(likeness.words[row]):
+            said[n, column] = max(said[n, column], (len(part & likeness.words[row]) / len(part)) ** 2)
+        for node, nearness in likeness.categories[row].items():
+            for column in named[node]:
+                filed[n, column] = max(filed[n, column], nearness)
     return [said, filed, *(found.max(axis=1, keepdims=True) - found for found in (said, filed))]
 
 

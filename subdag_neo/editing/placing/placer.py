@@ -116,6 +116,8 @@ class Placer:
     def _descend(self, places: dict[str, Labels], forks: Mapping[Labels, Fork]) -> dict[str, Labels]:
         for fork in forks.values():
             titles = [title for title, labels in places.items() if labels == fork.above]
+            if not titles:
+                continue
             # Nothing says what belongs in an empty section under a heading that we do not know.
             is_telling = [bool(o.rows or kinds_of_heading(o.headings[0][-1:])) for o in fork.options[:-1]]
             for title, row in zip(titles, self._probabilities(titles, fork), strict=True):
