@@ -52,7 +52,8 @@ def test_the_demo_gives_the_outputs_that_are_shown(name, cli, demo_store, tmp_pa
     assert examples
     for command, shown in examples:
         printed = cli(*shlex.split(command.replace("--live en", "--store :demo"))).out
-        assert printed.replace("\r\n", "\n")[: len(shown)] == shown
+        printed, shown = (re.sub(r"(?<=\.\d{6})\d+|\r", "", output) for output in (printed, shown))
+        assert printed[: len(shown)] == shown  # to six decimals, since the last ones depend on the machine
 
 
 def test_the_python_page(demo_store, tmp_path, monkeypatch):
