@@ -8,9 +8,7 @@ and `chromium`.
 """
 
 import argparse
-import os
 import shutil
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -20,7 +18,7 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 from playwright.sync_api import Page, sync_playwright
-from timing import COMMAND, timed
+from timing import serving, timed
 
 import subdag_neo as sn
 
@@ -92,15 +90,9 @@ def main(folder: Path, keyword: str, entries: int) -> None:
         lines = "".join(f"* [[{entry.title}]], {entry.description}\n" for entry in found.entries[:entries])
         wikitext = f"'''{keyword}''' may refer to:\n{lines}\n{{{{disambiguation}}}}\n"
         page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        command = [COMMAND, "serve", "--no-open", "--port", "0", "--store", str(folder)]
-        environment = os.environ | {"SUBDAG_NEO_HOME": scratch}  # so that it leaves no drafts behind
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
-            try:
-                address = server.stdout.readline().strip()
-                in_the_editor(page, address, wikitext, psutil.Process(server.pid))
-                all_at_once(address, wikitext)
-            finally:
-                server.terminate()
+        with serving(folder) as (address, process):
+            in_the_editor(page, address, wikitext, psutil.Process(process))
+            all_at_once(address, wikitext)
         whole_wiki(page, store, Path(scratch, "all.html"))
 
 

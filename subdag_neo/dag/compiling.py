@@ -10,6 +10,7 @@ from subdag_loaders.common import advice
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_starting = threading.Lock()
 _steps_left = 300_000  # which Python does in about half the time that numba needs to start
 
 
@@ -37,13 +38,20 @@ def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return kernel(function)
 
 
+def expect_large_work() -> None:
+    """A command starts numba meanwhile, as it waits for Neo4j."""
+    if advice.on_command_line and "numba" not in sys.modules:
+        threading.Thread(target=start_numba, daemon=True).start()
+
+
 def start_numba() -> None:
     """numba imports scipy.linalg only to see if it is there. We hide it where nobody else can miss it."""
     blas = "scipy.linalg.cython_blas"
     is_ours = advice.on_command_line and threading.current_thread() is threading.main_thread()
-    is_hidden = is_ours and sys.modules.setdefault(blas, None) is None  # type: ignore[arg-type]
-    try:
-        import numba.np.arraymath  # noqa: F401
-    finally:
-        if is_hidden:
-            sys.modules.pop(blas, None)
+    with _starting:
+        is_hidden = is_ours and sys.modules.setdefault(blas, None) is None  # type: ignore[arg-type]
+        try:
+            import numba.np.arraymath  # noqa: F401
+        finally:
+            if is_hidden:
+                del sys.modules[blas]

@@ -10,6 +10,7 @@ import numpy as np
 from subdag_loaders.common import limits
 from subdag_loaders.errors import LimitError
 from subdag_neo.dag.closure import OPENING, Article, Closure
+from subdag_neo.dag.compiling import expect_large_work
 from subdag_neo.store import marker
 from subdag_neo.store.ancestry import Ancestry
 from subdag_neo.store.connection import Transaction
@@ -17,6 +18,7 @@ from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.store import Store
 
 MOST_CACHED = 300_000  # categories, about 60 MB; beyond that the next page starts afresh
+_MANY_ARTICLES, _MANY_CATEGORIES = 2_000, 1_000_000  # on a page, and in a graph: either makes a large closure
 _MOST_LOOKED_UP = 0.6  # of a graph's articles; for more, it is quicker to read them all
 
 
@@ -34,6 +36,8 @@ def fetch_closure(
     """The closure of those `titles` that are articles of the graph, with `weights` if there are any."""
     graph = graph or store.graph()
     check_size(len(titles))
+    if len(titles) > _MANY_ARTICLES or graph.counts["categories"] > _MANY_CATEGORIES:
+        expect_large_work()
 
     def read(transaction: Transaction) -> _Members:
         wanted = dict.fromkeys(titles)
