@@ -67,12 +67,13 @@ def read_list(cells: Cells, layout: Layout, suffix: str, report: ReadReport) -> 
 
 
 def _is_unknown_header(row: Header, separator: str | None) -> bool:
-    """Words over columns that hold numbers, or a blank over the row names of R or pandas."""
-    if not any(row.cells[1:]):
-        return False
+    """Three or more words over a list with weights, or a blank over the row names of R or pandas.
+
+    Two words may be a title with a bad weight, and are reported as that.
+    """
     if separator:
-        return row.separator == separator and not any(map(is_weight, row.cells))
-    return row.separator != "\t" and not row.cells[0]
+        return row.separator == separator and any(row.cells[2:]) and not any(map(is_weight, row.cells))
+    return row.separator != "\t" and not row.cells[0] and any(row.cells)
 
 
 def _no_titles(cells: Cells, header: Header) -> InputError:

@@ -84,7 +84,7 @@ def test_titles_with_weights(tmp_path, name, content):
         ("Apple,1\nParis, Texas,2\n", "line 2: this row has 3 fields"),
         ("title,weight\n,1\n", "line 2: this weight has no title"),
         ("thing,weight\nA,1\n", "line 1: no column is headed 'title'"),
-        ("Nr;Umsatz\n1;5,5\n2;3\n", "line 1: no column .* one of 'Nr', 'Umsatz', or"),
+        ("Apple,n/a\nPear,2\nPlum,3\n", "line 1: the weight 'n/a' is not a number"),
         ("Nr,Menge,Umsatz\nA,1,5\nB,2,3\n", "line 1: no column .* one of 'Nr', 'Menge', 'Umsatz', or"),
         ('"","x"\n"1","TP53"\n"2","BRCA1"\n', "line 1: no column .* one of 'x', or"),
         (",0\n0,TP53\n1,BRCA1\n", "line 1: no column .* one of '0', or"),
