@@ -105,7 +105,7 @@ def page_closure(
     with opened(store) as store:
         graph = store.graph()
         question = Question(store, graph, subject, options)
-        if _own_wikitext(store, question.found.candidates):
+        if _own_wikitext(store, graph, question.found.candidates):
             return make_draft(store, graph, subject, options).closure
         return question.found.closure(store, graph)
 
@@ -127,7 +127,7 @@ def make_draft(
     if wikitext is None:
         question = Question(store, graph, subject, options)
         candidates = question.found.candidates
-        if not (wikitext := _own_wikitext(store, candidates)):
+        if not (wikitext := _own_wikitext(store, graph, candidates)):
             answer = question.answer()
             made = draft_matches(answer.closure, answer.candidates, options)
             proposal = replace(
@@ -147,8 +147,9 @@ def make_draft(
     return draft_wikitext(store, graph, wikitext, options, name, scope or "loose", candidates, offer).draft
 
 
-def _own_wikitext(store: Store, candidates: Candidates) -> str | None:
-    if candidates.own_page and (wikitext := page_wikitext(store, candidates.own_page)):
+def _own_wikitext(store: Store, graph: GraphInfo, candidates: Candidates) -> str | None:
+    has_texts = graph.live or graph.counts.get("disambiguation pages with wikitext") != 0
+    if has_texts and candidates.own_page and (wikitext := page_wikitext(store, candidates.own_page)):
         from subdag_neo.editing.regroup import has_entries
 
         return wikitext if has_entries(wikitext) else None

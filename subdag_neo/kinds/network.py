@@ -49,7 +49,8 @@ class Layers:
     output: Floats
 
     def scores(self, inputs: Floats) -> Floats:
-        used = np.flatnonzero(inputs.any(axis=0))  # a category's name fills only two fields
+        filled = np.flatnonzero(inputs.any(axis=0))  # a category's name fills only two fields
+        used = slice(filled.min(initial=len(self.hidden)), filled.max(initial=0) + 1)
         active = on_grid(np.maximum(on_grid(inputs[:, used]) @ self.hidden[used] + self.hidden[-1], 0))
         return np.asarray(active @ self.output[:-1] + self.output[-1])
 

@@ -1,5 +1,6 @@
 """The language of a wiki's page."""
 
+import math
 import re
 from functools import lru_cache
 from itertools import islice
@@ -21,8 +22,9 @@ def language_of(closure: Closure) -> str:
         return ENGLISH if language == "simple" else language
     written = (a.wording or a.description or a.text for a in closure.articles)
     texts = [*closure.names[1:LANGUAGE_SAMPLE], *islice(filter(None, written), LANGUAGE_SAMPLE)]
-    english = sum(not _english().isdisjoint(re.findall(r"\w+", text.lower())) for text in texts)
-    return ENGLISH if english >= ENGLISH_SHARE * len(texts) else ""
+    english = (text for text in texts if not _english().isdisjoint(re.findall(r"\w+", text.lower())))
+    enough = math.ceil(ENGLISH_SHARE * len(texts))
+    return ENGLISH if len(list(islice(english, enough))) == enough else ""
 
 
 @lru_cache(maxsize=1)

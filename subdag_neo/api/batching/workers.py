@@ -1,5 +1,6 @@
 """The processes that make a batch's pages. They only read from Neo4j."""
 
+import gc
 import os
 import signal
 import threading
@@ -18,6 +19,7 @@ import loky
 import psutil
 
 from subdag_loaders.common import advice
+from subdag_loaders.common.blas import one_blas_thread
 from subdag_loaders.common.waiting import as_finished, result_of
 from subdag_loaders.errors import MissingExtraError, StoreError, SubdagError
 from subdag_neo.api.batching.requests import Asked, Failure, Made
@@ -41,7 +43,8 @@ class PageMaker(Generic[Asked, Made]):
 
     def __call__(self, pages: Sequence[Asked | Failure]) -> list[Made | Failure]:
         advice.on_command_line = self.on_command_line  # failures are worded for the batch's caller
-        return [page if isinstance(page, Failure) else self._outcome(page) for page in pages]
+        with one_blas_thread():  # set once, and not at each step of each page
+            return [page if isinstance(page, Failure) else self._outcome(page) for page in pages]
 
     def _outcome(self, request: Asked) -> Made | Failure:
         store = _stores.setdefault(self.graph.id + str(self.store), copy(self.store))
@@ -103,7 +106,7 @@ def local_workers(count: int | None) -> Iterator[Workers]:
     def start() -> Executor:
         if not (pools and _answers(pools[-1])):
             pool = loky.ProcessPoolExecutor(
-                count, initializer=_end_with, initargs=(os.getpid(),), env=one_thread
+                count, initializer=_set_up, initargs=(os.getpid(),), env=one_thread
             )
             stack.callback(pool.shutdown, kill_workers=True)
             if not _answers(pool):
@@ -139,6 +142,11 @@ def dask_workers(scheduler: str) -> Iterator[Workers]:
             yield Workers(max(sum(client.nthreads().values()), 2), lambda: executor, KilledWorker)
         except CancelledError as error:
             raise SubdagError(f"The Dask cluster failed: {error!r}. Run this again to resume.") from error
+
+
+def _set_up(parent_id: int) -> None:
+    gc.set_threshold(100_000)  # a page's objects are freed as it ends, and scanning the caches is no use
+    _end_with(parent_id)
 
 
 def _end_with(parent_id: int) -> None:

@@ -65,15 +65,19 @@ def _categories_above(closure: Closure) -> list[dict[int, float]]:
     """For each article, how near each category is: 1 for its own."""
 
     @cache
-    def above(node: int, levels: int) -> dict[int, float]:
-        parents = [parent for parent in closure.dag.parents_of(node).tolist() if parent != ROOT]
-        near = dict.fromkeys(parents, 1.0)
-        for parent in parents if levels > 1 else ():
-            for category, nearness in above(parent, levels - 1).items():
-                near[category] = max(near.get(category, 0.0), _DECAY * nearness)
+    def parents(node: int) -> list[int]:
+        return [parent for parent in closure.dag.parents_of(node).tolist() if parent != ROOT]
+
+    def above(article: int) -> dict[int, float]:
+        near: dict[int, float] = {}
+        level, nearness = [article], 1.0
+        for _ in range(_LEVELS):
+            level = sorted({parent for node in level for parent in parents(node) if parent not in near})
+            near.update(dict.fromkeys(level, nearness))
+            nearness *= _DECAY
         return near
 
-    return [above(node, _LEVELS) for node in range(closure.dag.first_article, closure.dag.n_nodes)]
+    return list(map(above, range(closure.dag.first_article, closure.dag.n_nodes)))
 
 
 def _vectors(bags: Sequence[Mapping[str, float] | Mapping[int, float]]) -> csr_array:

@@ -1,9 +1,12 @@
 """How sure each entry's section is, and which others it might belong in."""
 
+from collections import defaultdict
+from itertools import chain
+
 import numpy as np
 
 from subdag_neo.dag.arrays import Floats
-from subdag_neo.dag.walks import Mask
+from subdag_neo.dag.walks import Mask, offsets
 from subdag_neo.kinds.outline import KINDS, WITHIN, Kind
 from subdag_neo.selection.choice import Rival
 from subdag_neo.selection.settings import LEAST_ALTERNATIVE, MOST_ALTERNATIVES, TEMPERATURE
@@ -29,10 +32,12 @@ def confidences(page: PlannedSection, beliefs: Floats) -> tuple[list[float | Non
             ):
                 probabilities[row] = round(min(total, 1.0), 4)
             own[np.ix_(rows, held[section])] = 0
-    distinct = list(dict.fromkeys(home for home in homes if home is not None))
-    totals = np.column_stack([own[:, [home == one for home in homes]].sum(axis=1) for one in distinct]).round(
-        4
-    )
+    kinds_in = defaultdict(list)
+    for column, home in enumerate(homes):
+        if home is not None:
+            kinds_in[home].append(column)
+    distinct, starts = list(kinds_in), offsets(np.array(list(map(len, kinds_in.values()))))[:-1]
+    totals = np.add.reduceat(own[:, list(chain(*kinds_in.values()))], starts, axis=1).round(4)
     best = np.argsort(-totals, axis=1, kind="stable")[:, :MOST_ALTERNATIVES]
     rivals = [
         [
@@ -59,7 +64,7 @@ def _kinds_held(page: PlannedSection) -> dict[PlannedSection, Mask]:
 
 def _homes(page: PlannedSection, held: dict[PlannedSection, Mask]) -> list[int | tuple[str, ...] | None]:
     """For each kind, the number of its lowest section, or else the usual headings that it would get."""
-    homes: list[int | tuple[str, ...] | None] = [_usual_headings(kind) for kind in KINDS]
+    homes: list[int | tuple[str, ...] | None] = list(_USUAL_HOMES)
     numbered = enumerate(page.walk())
     for number, (section, parent) in sorted(numbered, key=lambda pair: -np.count_nonzero(held[pair[1][0]])):
         by_kind = section.facet == "kind" or (
@@ -79,6 +84,9 @@ def _usual_headings(kind: Kind) -> tuple[str, ...] | None:
         [top] if top in (PEOPLE, PLACES) else [step for step in dict.fromkeys([top, kind]) if step != OTHER]
     )
     return tuple(step.heading for step in path) or None
+
+
+_USUAL_HOMES = list(map(_usual_headings, KINDS))
 
 
 def _listed(home: int | tuple[str, ...]) -> int | list[str]:
