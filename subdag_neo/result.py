@@ -68,6 +68,10 @@ class Entry:
     def change(self) -> float:
         return (self.views or 0.0) - (self.before or 0.0)
 
+    def unexplained(self) -> Self:
+        """For another heading than the selector's, where its path and probability do not hold."""
+        return replace(self, path=[], probability=None, next_best=None, predicted=False)
+
 
 @dataclass(frozen=True)
 class Heading:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, Self
 
 from subdag_loaders.common.advice import setting
+from subdag_loaders.common.printing import shortened
 from subdag_loaders.errors import NotFoundError, UsageError
 from subdag_loaders.mediawiki.titles import category_name
 from subdag_neo.dag.closure import Article, Closure
@@ -146,8 +147,7 @@ def _given(
     titles = {name: meant[0] for name, meant in found.items() if len(meant) == 1}
     skipped = [Skipped(name, _reason(found[name])) for name in sorted(given.keys() - titles.keys())]
     if not titles:
-        example = f' For one, "{skipped[0].title}" is {skipped[0].reason}.' if skipped else ""
-        raise NotFoundError(f"None of the {len(given):,} given titles can be used.{example}")
+        raise NotFoundError(_none_usable(skipped))
     weights: dict[str, float] = {}
     for name in sorted(titles):
         if (weight := given[name]) is not None:
@@ -170,6 +170,15 @@ def _from_p_values(scores: Mapping[str, float | None]) -> dict[str, float | None
     if not 0 < max(filter(None, scores.values()), default=0) <= 1:
         return {}
     return {name: None if p is None else abs(math.log10(max(p, LEAST_P_VALUE))) for name, p in scores.items()}
+
+
+def _none_usable(skipped: list[Skipped]) -> str:
+    if not skipped:
+        return "The list has no titles."
+    first = f'"{shortened(skipped[0].title, 100)}" is {skipped[0].reason}.'
+    if len(skipped) == 1:
+        return f"{first} It is the list's only title: for several, write one on each line."
+    return f"None of the {len(skipped):,} given titles can be used. For one, {first}"
 
 
 def _reason(meant: list[str]) -> str:

@@ -52,7 +52,7 @@ def serve(
     is_unasked = host is not None and wikis and loaded.local and store is None
     with nullcontext() if is_unasked else loaded as target:
         _ask_for_contact(wikis)
-        _warm_up(target, is_needed=host is not None and not wikis)
+        _warm_up(None if wikis and store is None else target, is_needed=host is not None and not wikis)
         with serving(target, wikis, Audience(host, url), port) as address, suppress(KeyboardInterrupt):
             say([address])
             note(f"The editor is running{' as a shared site' * (host is not None)}. Ctrl-C stops it.")

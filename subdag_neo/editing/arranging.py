@@ -272,10 +272,9 @@ class _Arranger:
         )
 
     def _standing(self, entry: Entry, home: str | None) -> Entry:
-        """The selector's path and probability hold only under the heading that it chose."""
         if home not in self.sections and home == self.proposed_homes.get(entry.title):
             return entry
-        return replace(entry, path=[], probability=None, next_best=None, predicted=False)
+        return entry.unexplained()
 
     @staticmethod
     def _without(units: list[_Unit], placed: Sequence[_Unit]) -> list[_Unit]:

@@ -15,6 +15,7 @@ from subdag_neo.editing.changes import edit_summary, unified_diff
 from subdag_neo.editing.entries import bold_keyword, linked_titles, subject
 from subdag_neo.editing.lines import Listings
 from subdag_neo.editing.markup import link
+from subdag_neo.editing.offers import with_offers
 from subdag_neo.editing.page import Page
 from subdag_neo.editing.syntax import unclosed_comment
 from subdag_neo.editing.writing import rewritten
@@ -115,9 +116,17 @@ def draft_wikitext(
     taken = [*(missing if options.add_missing else ()), *resolve(store, options.take, graph).values()]
     offered = [match.title for match in lacking if offer and match.title not in taken]
     articles = {listing.title for listing in listings.all() if listing.is_article}
-    closure = fetch_closure(store, sorted({*articles, *taken, *offered}), graph)
-    arranged = arrange(listings, closure, options, keyword or "Page", scope, offered)
-    draft = _with_matches(arranged.draft, lacking).corrected(options)
+
+    def arranged_with(set_aside: list[str]) -> Arranged:
+        closure = fetch_closure(store, sorted({*articles, *taken, *set_aside}), graph)
+        return arrange(listings, closure, options, keyword or "Page", scope, set_aside)
+
+    arranged = arranged_with(offered)
+    draft = arranged.draft
+    if offered and scope != "none":  # what is only on offer must not sway where the page's own lines go
+        arranged = arranged_with([])
+        draft = draft.with_proposal(with_offers(arranged.draft.result, draft.result))
+    draft = _with_matches(draft, lacking).corrected(options)
     missing = [title for title in missing if title not in taken]
     by_hand = {entry.line for entry in draft.result.entries if entry.moved}
     unplaced = [_words(entry) for entry in arranged.unplaced if entry.line not in by_hand]

@@ -189,7 +189,7 @@ class Sections:
         paths = self.fitted.paths([entry.title for entry in entries], category)
         self.names |= self.fitted.display_names({step for path in paths for step in path})
         return [
-            replace(entry, path=path, probability=None, next_best=None, predicted=False, moved=True)
+            replace(entry.unexplained(), path=path, moved=True)
             for entry, path in zip(entries, paths, strict=True)
         ]
 

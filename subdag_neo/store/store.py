@@ -105,9 +105,12 @@ class Store:
             check_format(found["format"], self)
         return markers
 
+    def recorded_graph(self) -> GraphInfo:
+        """The graph that is loaded, without starting a local server."""
+        return (self.local and self.local.recorded_graph()) or self.graph()
+
     def graph_id(self) -> str:
-        """The id of the graph, without starting a local server."""
-        return ((self.local and self.local.recorded_graph()) or self.graph()).id
+        return self.recorded_graph().id
 
     def checked(self, markers: Rows) -> GraphInfo:
         """The graph that the marker node describes, if it is whole."""

@@ -24,7 +24,9 @@ def draft_view(work: Work) -> View:
         "headingNames": list(names_of_headings(result).items()),
     }
     if result.site:  # a note on predicted entries would come and go with edits, and each of them says it too
-        view["notes"] = Outline(replace(result, headings=[], other=[], left_out=0)).notes()
+        view["notes"] = Outline(
+            replace(result, headings=[], other=[], left_out=0, partial_closure=False)
+        ).notes()
     if result.against is not None:
         view["notes"] += work.draft.notes
     if result.left_out and not result.site:

@@ -38,7 +38,7 @@ class Wikis:
 
     def graph(self) -> GraphInfo | None:
         with suppress(EmptyStoreError):
-            return self.store.graph() if self.store else None
+            return self.store.recorded_graph() if self.store else None
         return None
 
     def loaded(self) -> Store:

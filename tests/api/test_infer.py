@@ -116,6 +116,11 @@ def test_given_articles_keep_their_weights_and_unknown_ones_are_listed(infer, tm
     assert page["skipped"] == [{"title": "Aple", "reason": "not in the graph"}]
 
 
+def test_titles_typed_on_one_line_are_told_to_take_a_line_each(demo_store):
+    with pytest.raises(sn.NotFoundError, match="write one on each line"):
+        sn.infer(articles=["Apple pie, Apple juice"], store=demo_store)
+
+
 def test_the_same_seed_gives_the_same_bytes_whatever_the_order(demo_store):
     articles = [entry.title for entry in sn.infer("Apple", store=demo_store, save=False).entries]
     options = sn.Options(estimator="gibbs", seed=3)

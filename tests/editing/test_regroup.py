@@ -7,7 +7,7 @@ import re
 import pytest
 
 from subdag_loaders.errors import InputError, LimitError
-from subdag_neo.editing.regroup import Regrouped, regroup, wanted
+from subdag_neo.editing.regroup import Regrouped, draft_wikitext, regroup, wanted
 from subdag_neo.options import Options
 from subdag_neo.result import Result
 
@@ -73,3 +73,19 @@ def test_real_pages_lose_no_line_and_settle_in_one_run(shared, demo_store, scope
         assert after_lines == before_lines
         assert after.endswith(re.search(r"(?s)(== ?See also.*)?\Z", row["wikitext"])[0])
         assert regroup(after, scope=scope, store=demo_store, save=False).wikitext == after
+
+
+@pytest.mark.parametrize("scope", ["loose", "all"])
+def test_matches_on_offer_leave_the_page_as_the_command_line_makes_it(shared, simplewiki_store, scope):
+    path = shared / "enwiki-2016-disambiguation" / "wikitext.jsonl.gz"
+    rows = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
+    graph = simplewiki_store.graph()
+    for row in (row for row in rows if row["title"] in ("AM", "Alph", "Atomic", "Attorney", "BLM")):
+        plain, offering = (
+            draft_wikitext(
+                simplewiki_store, graph, row["wikitext"], Options(), row["title"], scope, None, offer
+            )
+            for offer in (False, True)
+        )
+        assert any(entry.partial for entry in offering.draft.result.entries)
+        assert offering.draft.result.render("wikitext") == plain.draft.result.render("wikitext")
