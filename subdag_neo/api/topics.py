@@ -1,11 +1,12 @@
 """Training a store's topic model, and classifying with it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from subdag_loaders.common.advice import setting
 from subdag_loaders.common.locks import locked
-from subdag_loaders.documents.reading import Document, Paths, Texts, read_documents
+from subdag_loaders.common.printing import counted
+from subdag_loaders.documents.reading import Document, Paths, Texts, listed, read_documents
 from subdag_loaders.errors import NotFoundError, StoreError
 from subdag_neo.store import Store, opened
 from subdag_neo.store.hierarchy import category_names
@@ -14,6 +15,8 @@ from subdag_neo.topics.model_file import FILE_NAME, check_replaceable, read_mode
 from subdag_neo.topics.roots import find_root
 from subdag_neo.topics.settings import Reading, Training, check_depth
 from subdag_neo.topics.trees import TopicTree, topic_trees
+
+Ask = Callable[[str], bool]
 
 
 def train(training: Training = Training(), *, texts: Paths = (), store: Store | None = None) -> Model:
@@ -44,16 +47,20 @@ def classify(
     depth: int | None = None,
     explain: bool = False,
     store: Store | None = None,
+    ask: Ask | None = None,
 ) -> Iterator[TopicTree]:
     """Stream a topic tree for each text, from `root` down for `depth` levels.
 
-    `texts` maps titles to texts, or names files and folders; "-" is standard input.
+    `texts` maps titles to texts, or names files and folders; "-" is standard input. `ask` is asked
+    whether to train a model, if the store needs one.
     """
     check_depth(depth)
+    if not isinstance(texts, Mapping):
+        texts = listed(texts)  # a misspelt name is told before any training
     with opened(store) as store:
-        model = saved_model(store)
+        model = saved_model(store, ask)
     row = 0 if root is None else find_root(root, model.categories, model.names, "the trained model")
-    if model.starts[row] == model.starts[row + 1]:
+    if not _has_topics(model, model.settled(reading), row):
         raise NotFoundError(
             f'{setting("root")}: the model has no topic below "{root}". '
             f"Choose a broader one, or train with this {setting('root')}."
@@ -61,15 +68,26 @@ def classify(
     return topic_trees(model, read_documents(texts), reading, root=row, depth=depth, explain=explain)
 
 
-def saved_model(store: Store) -> Model:
+def _has_topics(model: Model, reading: Reading, row: int) -> bool:
+    if model.profiles and reading.rule == "subject":
+        return row in model.profiles.upper
+    return bool(model.starts[row] < model.starts[row + 1])
+
+
+def saved_model(store: Store, ask: Ask | None = None) -> Model:
     """The store's model, if it was trained on the graph that is loaded now. This starts no local server."""
-    graph_id, path = store.graph_id(), store.folder / FILE_NAME
-    if not path.exists():
-        raise NotFoundError(f"{store} has no topic model yet. Train one with: {store.command('train')}")
-    model = read_model(path)
-    if model.graph_id != graph_id:
-        raise StoreError(
-            f"The graph in {store} has changed since its topic model was trained, so the topics could be "
-            f"wrong. Train again with: {store.command('train')}"
+    graph, path = store.recorded_graph(), store.folder / FILE_NAME
+    model = read_model(path) if path.exists() else None
+    if model and model.graph_id == graph.id:
+        return model
+    problem = f"{store} has no topic model yet."
+    if model:
+        problem = f"The graph in {store} has changed since its topic model was trained."
+    advice = f"Train one with: {store.command('train')}"
+    if not (n_texts := graph.counts.get("articles with text")):
+        advice = (
+            f"The graph has no texts to learn from, so give {setting('texts')} to: {store.command('train')}"
         )
-    return model
+    elif ask and ask(f"{problem} Train one now, from {counted(n_texts, 'text')}?"):
+        return train(store=store)
+    raise (StoreError if model else NotFoundError)(f"{problem} {advice}")

@@ -22,7 +22,7 @@ from subdag_neo.cli.common import (
     store_for_page,
 )
 from subdag_neo.cli.output_file import DIFF_SUFFIXES, PAGE_SUFFIXES, check_output, format_for
-from subdag_neo.cli.terminal import emit, emit_result, note
+from subdag_neo.cli.terminal import ask, emit, emit_result, note
 from subdag_neo.options import Options
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Input:
         "Compare with a list or a background, `all`, or the rows with COLUMN=VALUE.",
         metavar="FILE",
     )
-    documents: tuple[str, ...] = option((), "Input", "Your own texts; needs `train`.", metavar="PATH")
+    documents: tuple[str, ...] = option((), "Input", "Your own files, folders or JSON Lines.", metavar="PATH")
     wikitext: Path | None = option(None, "Input", "An existing page, returned in sections.", metavar="FILE")
     category: str | None = option(
         None, "Input", "A category's articles, as a list in sections.", metavar="NAME"
@@ -119,7 +119,9 @@ def infer(
         from subdag_neo.api.documents import infer_documents
 
         with chosen_store(store) as target:
-            result = infer_documents(source.documents, options, page=keyword, store=target, save=not no_save)
+            result = infer_documents(
+                source.documents, options, page=keyword, store=target, save=not no_save, ask=ask
+            )
     else:
         result = _infer(source, layout, options, keyword, store, save=not no_save)
     if source.diff:

@@ -10,7 +10,7 @@ from subdag_loaders.common.printing import counted
 from subdag_loaders.errors import UsageError
 from subdag_neo.cli.common import OutputOption, StoreOption, chosen_store, expand_settings
 from subdag_neo.cli.output_file import LINES_SUFFIXES, check_output, format_for
-from subdag_neo.cli.terminal import output_to, say
+from subdag_neo.cli.terminal import ask, output_to, say
 from subdag_neo.topics.settings import Reading, Training
 
 TextsOption = Annotated[
@@ -31,7 +31,7 @@ def train(training: Training, texts: TextsOption = None, store: StoreOption = No
 
     with chosen_store(store) as target:
         model = job.train(training, texts=texts or (), store=target)
-    topics, levels = counted(len(set(model.children.tolist())), "topic"), counted(model.depth, "level")
+    topics, levels = counted(model.n_topics, "topic"), counted(model.depth, "level")
     below = f' below "{model.label(model.root)}"' if model.root else ""
     summary = f"Learned {topics} on {levels}{below}, from {counted(model.n_texts, 'text')}."
     say([summary, f"Next: {target.command('classify FILE')}"])
@@ -43,7 +43,8 @@ def classify(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Text files, folders or JSON Lines; by default standard input."
+            metavar="[FILE]...",
+            help="Text, PDF, Word, HTML or e-mail files, folders or JSON Lines; by default standard input.",
         ),
     ] = None,
     root: Annotated[
@@ -58,7 +59,7 @@ def classify(
     output: OutputOption = None,
     store: StoreOption = None,
 ) -> None:
-    """Print each text's topic tree, with probabilities. Run `train` first.
+    """Print each text's topic tree, with probabilities.
 
     Example: subdag-neo classify notes.txt --explain
     """
@@ -71,7 +72,9 @@ def classify(
     as_json = format_for(output, format, LINES_SUFFIXES) == "json"
     check_output(output, paths or ["-"])
     with chosen_store(store) as target:
-        trees = job.classify(paths or "-", reading, root=root, depth=depth, explain=explain, store=target)
+        trees = job.classify(
+            paths or "-", reading, root=root, depth=depth, explain=explain, store=target, ask=ask
+        )
     with output_to(output) as file:
         for number, tree in enumerate(trees):
             text = to_json(tree.to_dict()) + "\n" if as_json else "\n" * (number > 0) + draw(tree)

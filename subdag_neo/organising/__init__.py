@@ -21,6 +21,7 @@ from subdag_neo.organising.fitted import Fitted
 from subdag_neo.organising.layout import lay_out
 from subdag_neo.result import Result
 from subdag_neo.selection import make_selector
+from subdag_neo.selection.base import Selector
 from subdag_neo.selection.choice import Choice
 
 UNSEEN_VIEWS = 0.5  # for a wiki's article that the page view files do not list
@@ -42,11 +43,13 @@ class Organiser:
     """The steps of `organise`, for those who want the fitted `estimator`, or several K from one fit."""
 
     @one_blas_thread()
-    def __init__(self, closure: Closure, options: Options = Options(), page: str = "") -> None:
+    def __init__(
+        self, closure: Closure, options: Options = Options(), page: str = "", selector: Selector | None = None
+    ) -> None:
         if options.embed and closure.site is None:
             raise UsageError(f"{setting('embed')} works on wikis only. Leave it out for your own data.")
         self.closure, self.options, self.page = closure, options, page
-        self.selector = make_selector(closure, options, page)
+        self.selector = selector or make_selector(closure, options, page)
         self.weights = article_weights(closure, options)
         self.estimator = make_estimator(options).fit(closure.dag, self.weights, self.selector.affinity())
 

@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
+from subdag_loaders.site import Site
 from subdag_neo.dag.closure import Closure
 from subdag_neo.kinds.outline import KINDS
 from subdag_neo.kinds.words import stem
@@ -15,11 +16,15 @@ ENGLISH = "en"
 _FUNCTION_WORDS = ("of", "the", "and", "by", "from", "with")
 
 
+def site_language(site: Site) -> str:
+    language = site.language.lower().partition("-")[0]
+    return ENGLISH if language == "simple" else language
+
+
 def language_of(closure: Closure) -> str:
     """The wiki's own language code. Where that is unknown, "en" if the page reads so, and else ""."""
-    language = closure.site.language.lower().partition("-")[0] if closure.site else ""
-    if language:
-        return ENGLISH if language == "simple" else language
+    if closure.site and (language := site_language(closure.site)):
+        return language
     written = (a.wording or a.description or a.text for a in closure.articles)
     texts = [*closure.names[1:LANGUAGE_SAMPLE], *islice(filter(None, written), LANGUAGE_SAMPLE)]
     english = (text for text in texts if not _english().isdisjoint(re.findall(r"\w+", text.lower())))

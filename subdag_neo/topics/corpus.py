@@ -12,12 +12,14 @@ from subdag_loaders.common.advice import setting
 from subdag_loaders.common.progress import stage
 from subdag_loaders.documents.reading import Paths, listed, read_examples
 from subdag_loaders.errors import InputError
+from subdag_neo.selection.language import site_language
 from subdag_neo.store import Store, marker
 from subdag_neo.store import hierarchy as queries
 from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.topics.fitting import OPENING, fit
 from subdag_neo.topics.hierarchy import Hierarchy
 from subdag_neo.topics.model import Model
+from subdag_neo.topics.roles import calendars
 from subdag_neo.topics.roots import find_root
 from subdag_neo.topics.settings import ALL_TOPS, Training
 
@@ -36,7 +38,6 @@ LEAST_TOP_SHARE = 0.8  # of a wiki's articles; the rest may hang from categories
 class Corpus:
     hierarchy: Hierarchy
     texts: dict[str, str]
-    is_wiki: bool
 
     def only(self, titles: Collection[str]) -> Self:
         texts = {title: text for title, text in self.texts.items() if title in titles}
@@ -45,9 +46,6 @@ class Corpus:
     def fit(self, depth: int | None = None, delta: int | None = None) -> Model:
         """Train, choosing what is not given."""
         hierarchy = self.hierarchy
-        if self.is_wiki and delta is None:
-            # A wiki's edges drift: by some path or other, every composer is below "Geology".
-            hierarchy = hierarchy.shortest_paths()
         if depth is None and len(hierarchy.categories) > MOST_TOPICS:
             depth = max(int(hierarchy.levels[MOST_TOPICS]) - 1, 1)
         return fit(hierarchy, self.texts, depth, delta)
@@ -57,11 +55,16 @@ def fetch_corpus(store: Store, graph: GraphInfo, training: Training, files: Path
     """Texts come from `files` if there are any, and else from the graph."""
     files = listed(files)
     root = _default_root(store, graph) if training.root is None else _named_root(store, graph, training.root)
+    language = _language(graph, root)
 
     def children_of(titles: list[str]) -> dict[str, list[str]]:
         if titles == [ALL_TOPS]:
             return {ALL_TOPS: [category.title for category in queries.top_categories(store)]}
-        return queries.subcategories(store, titles)
+        found = queries.subcategories(store, titles)
+        if language is None:
+            return found
+        dates = calendars(list(set().union(*found.values())), language)
+        return {title: [child for child in below if child not in dates] for title, below in found.items()}
 
     def go_on(level: int, n_categories: int) -> bool:
         if training.depth is None:
@@ -72,7 +75,7 @@ def fetch_corpus(store: Store, graph: GraphInfo, training: Training, files: Path
 
     with stage("Reading the examples"):
         members_of = partial(queries.members, store, with_text=not files)
-        hierarchy = Hierarchy.descend(root, children_of, members_of, go_on)
+        hierarchy = replace(Hierarchy.descend(root, children_of, members_of, go_on), language=language)
         if files:
             examples = read_examples(files, set(hierarchy.articles), graph.site)
             openings = ((title, text[:OPENING]) for title, text in examples if text.strip())
@@ -95,12 +98,20 @@ def fetch_corpus(store: Store, graph: GraphInfo, training: Training, files: Path
             f"{MOST_TEXTS:,}",
             setting("root"),
         )
-    return Corpus(hierarchy, texts, graph.site is not None).only(texts)
+    return Corpus(hierarchy, texts).only(texts)
 
 
 def checksum(title: str) -> int:
     """A fixed draw for each title, to take samples by."""
     return zlib.crc32(title.encode())
+
+
+def _language(graph: GraphInfo, root: str) -> str | None:
+    """That of the rules for a wiki's names. Whoever starts from "Years" wants dates, and gets no rules."""
+    if graph.site is None:
+        return None
+    language = site_language(graph.site)
+    return None if root != ALL_TOPS and calendars([root], language) else language
 
 
 def _default_root(store: Store, graph: GraphInfo) -> str:

@@ -50,7 +50,7 @@ def _levels(
             rivals = model.rivalries[edges] * _rivals(choices)
             probabilities = above[visits] * sigmoid(SLOPE * margins + RIVAL_SLOPE * rivals)
         passed = probabilities > reading.threshold
-        if level == 0 and reading == Reading():  # a best guess, with its probability, says more than none
+        if level == 0 and reading.guesses:
             passed |= probabilities == _highest(probabilities, visits)
         likeliest = np.flatnonzero(passed)[np.argsort(-probabilities[passed], kind="stable")]
         keys = texts[visits[likeliest]] << 32 | model.children[edges[likeliest]]

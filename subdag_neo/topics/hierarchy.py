@@ -23,6 +23,7 @@ class Hierarchy:
     children: csr_array  # Boolean, categories x categories
     articles: list[str]
     members: csr_array  # Boolean, categories x articles
+    language: str | None = None  # of a wiki, or "" if it is unknown; None for a user's own data
 
     @classmethod
     def descend(

@@ -11,7 +11,7 @@ from subdag_loaders.documents.reading import Paths, read_documents
 from subdag_loaders.errors import InputError
 from subdag_neo.store import Store, opened
 from subdag_neo.topics.corpus import Corpus, checksum, fetch_corpus
-from subdag_neo.topics.model import Model
+from subdag_neo.topics.model import TOPIC, Model
 from subdag_neo.topics.settings import Reading, Training
 from subdag_neo.topics.trees import topic_trees
 
@@ -55,7 +55,7 @@ def split(corpus: Corpus, held_out: list[str]) -> tuple[Corpus, Corpus]:
 
 
 def paper_experiment(corpus: Corpus, depth: int = PAPER_DEPTH) -> list[Row]:
-    """The paper's table 1, with a topic counted right if it is a true ancestor; and our rule beside it."""
+    """The paper's table 1, with a topic counted right if it is a true ancestor; and our rules beside it."""
     hierarchy, reach = corpus.hierarchy, depth + max(PAPER_DELTAS)
     near = hierarchy.members[: hierarchy.n_within(reach)].sum(axis=0)
     far = [title for title, count in zip(hierarchy.articles, near, strict=True) if not count]
@@ -66,7 +66,11 @@ def paper_experiment(corpus: Corpus, depth: int = PAPER_DEPTH) -> list[Row]:
         )
     kept, held_out = split(corpus, far)
     models = {delta: kept.fit(depth, delta) for delta in PAPER_DELTAS}
-    readings = [*(Reading(rule="paper", phi=phi) for phi in PAPER_PHIS), Reading()]
+    readings = [
+        *(Reading(rule="paper", phi=phi) for phi in PAPER_PHIS),
+        Reading(rule="text"),
+        Reading(rule="subject"),
+    ]
     return [
         _settings(model, reading, held_out) | _tree_scores(*predict(model, held_out, reading)[:2])
         for model, reading in product(models.values(), readings)
@@ -74,7 +78,7 @@ def paper_experiment(corpus: Corpus, depth: int = PAPER_DEPTH) -> list[Row]:
 
 
 def predict(model: Model, corpus: Corpus, reading: Reading) -> tuple[csr_array, csr_array, csr_array]:
-    """By article and category, without the root: the topics, the true ones, and the topics' ancestors too."""
+    """By article and possible topic: those found, the true ones, and those found with their ancestors."""
     hierarchy, n_categories = corpus.hierarchy, len(model.categories)
     row = {title: row for row, title in enumerate(model.categories)}
     trees = topic_trees(
@@ -87,7 +91,8 @@ def predict(model: Model, corpus: Corpus, reading: Reading) -> tuple[csr_array, 
     found = csr_array((np.ones(len(topics), dtype=np.bool_), tuple(topics.reshape(-1, 2).T)), shape=shape)
     true = hierarchy.below(n_categories, None).T.tocsr()
     implied = found @ hierarchy.descendants(n_categories, None).T
-    return found[:, 1:n_categories], true[:, 1:], implied[:, 1:]
+    shown = 1 + np.flatnonzero(model.roles[1:] == TOPIC)
+    return found[:, shown], true[:, shown], implied[:, shown]
 
 
 def hierarchical_scores(found: csr_array, true: csr_array, implied: csr_array) -> Row:
@@ -114,7 +119,7 @@ def _tree_scores(found: csr_array, true: csr_array) -> Row:
 
 def _settings(model: Model, reading: Reading, held_out: Corpus) -> Row:
     return {
-        "rule": reading.rule,
+        "rule": model.settled(reading).rule,
         "depth": model.depth,
         "delta": "all" if model.delta is None else model.delta,
         "phi": reading.threshold,

@@ -8,7 +8,7 @@ from subdag_loaders.common.settings import check_fields, option
 from subdag_loaders.errors import UsageError
 
 ALL_TOPS = ""  # the root above every category that has no parent
-DEFAULT_PHI = {"text": 0.4, "paper": 0.1}
+DEFAULT_PHI = {"subject": 0.5, "auto": 0.4, "text": 0.4, "paper": 0.1}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,13 +33,15 @@ class Training:
 class Reading:
     """How a text's topics are chosen."""
 
-    rule: Literal["text", "paper"] = option(
-        "text", "Topics", "Score the whole text, or let each sentence vote as the paper does."
+    rule: Literal["auto", "subject", "text", "paper"] = option(
+        "auto",
+        "Topics",
+        "Find the subject (auto, on a wiki), predict all categories of the text, or let its sentences vote.",
     )
     phi: float | None = option(
         None,
         "Topics",
-        "The probability that a topic must pass: 0.4, or 0.1 by the paper's rule.",
+        "The probability that a topic must pass: by rule, 0.5 (subject), 0.4 (text) or 0.1 (paper).",
         min=0,
         max=1,
     )
@@ -50,6 +52,11 @@ class Reading:
     @property
     def threshold(self) -> float:
         return DEFAULT_PHI[self.rule] if self.phi is None else self.phi
+
+    @property
+    def guesses(self) -> bool:
+        """Whether the best top-level topic is always shown: with its probability, it says more than none."""
+        return self.phi is None and self.rule != "paper"
 
 
 def check_depth(depth: int | None) -> None:

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from subdag_loaders.common.advice import setting
-from subdag_loaders.common.sentences import sentences_of
+from subdag_loaders.documents.formats import MOST_CHARACTERS
 from subdag_loaders.documents.reading import Document
-from subdag_neo.dag.arrays import Ints
-from subdag_neo.topics.descent import SLOPE_ALONE, Steps, descend, sigmoid
-from subdag_neo.topics.model import Model
+from subdag_neo.dag.arrays import Floats, Ints
+from subdag_neo.topics.descent import descend
+from subdag_neo.topics.model import CATCH_ALL, SKIPPED, Model
+from subdag_neo.topics.sentences import Sentences
 from subdag_neo.topics.settings import Reading
-from subdag_neo.topics.words import Vectors, bags_of
+from subdag_neo.topics.subjects import lineage, subjects
+from subdag_neo.topics.words import bags_of
 
 EMPTY = "the text is empty"
 NO_KNOWN_WORD = "the model knows none of its words"
 
-MOST_CHARACTERS = 1_000_000  # of a text are read
-SENTENCES_SHOWN = 2
 _TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 2_000, 4_000_000
+
+_Step = tuple[int, int, float, list[str] | None]  # a category, its parent, its probability and its sentences
 
 
 @dataclass(frozen=True)
@@ -60,17 +62,53 @@ def topic_trees(
     explain: bool = False,
 ) -> Iterator[TopicTree]:
     """A tree for each document, in their order, that does not depend on the other documents."""
-    for batch in _batches(documents):
-        if reading.rule == "paper":
-            _, vectors, bounds = _by_sentence(model, batch)
+    reading, depth = model.settled(reading), depth or model.depth
+    rule = _by_subject if reading.rule == "subject" else _by_descent
+    return rule(model, _batches(documents), reading, root, depth, explain)
+
+
+def _by_subject(
+    model: Model, batches: Iterable[list[Document]], reading: Reading, root: int, depth: int, explain: bool
+) -> Iterator[TopicTree]:
+    assert model.profiles
+    profiles, tree = model.profiles, lineage(model.profiles, model.roles, root)
+    for batch in batches:
+        texts = [f"{d.heading}\n{d.text}" if d.text.strip() else "" for d in batch]
+        vectors = model.vocabulary.vectors(bags_of(texts))
+        found = subjects(profiles, tree, vectors, reading.threshold, reading.guesses)
+        reasons = None
+        if explain:
+            sentences = Sentences(model, batch)
+            reasons = list(map(sentences.like_category, found.texts, found.sources))
+        steps = found.texts, found.categories, tree.parents[found.categories], found.probabilities
+        candidates = _grouped(len(batch), steps, reasons)
+        for document, text, topics, n_words in zip(
+            batch, texts, candidates, np.diff(vectors.starts), strict=True
+        ):
+            yield _tree(document, _shown(model, topics, root, depth, profiles.needs, text), n_words)
+
+
+def _by_descent(
+    model: Model, batches: Iterable[list[Document]], reading: Reading, root: int, depth: int, explain: bool
+) -> Iterator[TopicTree]:
+    levels = model.depth if model.roles.any() else depth  # a category that is passed over is no level
+    for batch in batches:
+        sentences = Sentences(model, batch) if explain or reading.rule == "paper" else None
+        if sentences and reading.rule == "paper":
+            vectors, bounds = sentences.vectors, sentences.bounds
         else:
             bags = bags_of([document.text for document in batch], [document.heading for document in batch])
             vectors, bounds = model.vocabulary.vectors(bags), np.arange(len(batch) + 1)
-        steps = descend(model, vectors, bounds, reading, root, depth or model.depth)
-        reasons = _sentences_behind(model, batch, steps, reading) if explain else None
-        topics = _topics(model, steps, len(batch), reasons)
-        for document, found, n_words in zip(batch, topics, np.diff(vectors.starts[bounds]), strict=True):
-            yield TopicTree(document.title, found, None if found else _why_none(document, n_words))
+        taken = descend(model, vectors, bounds, reading, root, levels)
+        reasons = None
+        if sentences and explain:
+            reasons = [
+                sentences.for_edge(*step, reading) for step in zip(taken.texts, taken.edges, strict=True)
+            ]
+        steps = taken.texts, model.children[taken.edges], taken.parents, taken.probabilities
+        candidates = _grouped(len(batch), steps, reasons)
+        for document, topics, n_words in zip(batch, candidates, np.diff(vectors.starts[bounds]), strict=True):
+            yield _tree(document, _shown(model, topics, root, depth, {}, ""), n_words)
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -85,44 +123,43 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
-def _by_sentence(model: Model, documents: list[Document]) -> tuple[list[str], Vectors, Ints]:
-    """All the sentences, their vectors, and where those of each document start."""
-    split = [list(sentences_of(document.text)) for document in documents]
-    sentences = list(chain.from_iterable(split))
-    return sentences, model.vocabulary.vectors(bags_of(sentences)), np.cumsum([0, *map(len, split)])
+def _grouped(
+    n_texts: int, steps: tuple[Ints, Ints, Ints, Floats], sentences: list[list[str]] | None
+) -> list[list[_Step]]:
+    """By text, from arrays of texts, categories, parents and probabilities."""
+    grouped: list[list[_Step]] = [[] for _ in range(n_texts)]
+    columns = [column.tolist() for column in (*steps[:3], steps[3].round(4))]
+    for text, category, parent, probability, behind in zip(*columns, sentences or repeat(None), strict=False):
+        grouped[text].append((category, parent, probability, behind))
+    return grouped
 
 
-def _sentences_behind(
-    model: Model, documents: list[Document], steps: Steps, reading: Reading
-) -> list[list[str]]:
-    sentences, vectors, bounds = _by_sentence(model, documents)
-    sizes, behind = np.diff(vectors.starts), []
-    for text, edge in zip(steps.texts, steps.edges, strict=True):
-        rows = np.arange(bounds[text], bounds[text + 1])
-        rows = rows[sizes[rows] > 0]
-        margins = model.margins(vectors, rows, rows + 1, np.full(len(rows), edge))
-        if reading.rule == "paper":  # the votes
-            support = sigmoid(SLOPE_ALONE * margins) - reading.threshold
-        else:  # what the sentence adds to the whole text's margin, which grows with its length
-            support = (margins - model.biases[edge]) * np.sqrt(sizes[rows])
-        best = np.argsort(-support, kind="stable")[: np.count_nonzero(support > 0)]
-        behind.append(list(dict.fromkeys(sentences[row] for row in rows[best]))[:SENTENCES_SHOWN])
-    return behind
+def _shown(
+    model: Model, steps: list[_Step], root: int, depth: int, needs: dict[str, list[str]], text: str
+) -> list[Topic]:
+    """The steps, of which a parent's comes before its child's, without those that a tree passes over."""
+    above, found = {root: (model.categories[root] or None, 0)}, []  # the lowest topic shown, and its level
+    for row, parent, probability, sentences in steps:
+        category, (topic, level) = model.categories[row], above[parent]
+        if model.roles[row] == CATCH_ALL:
+            above[row] = above[root]
+        elif (
+            model.roles[row] == SKIPPED
+            or level == depth
+            or any(w not in text for w in needs.get(category, ()))
+        ):
+            above[row] = topic, level
+        else:
+            above[row] = category, level + 1
+            found.append((level, Topic(category, topic, probability, model.label(category), sentences)))
+    return [topic for _, topic in sorted(found, key=lambda pair: (pair[0], -pair[1].probability))]
 
 
-def _topics(model: Model, steps: Steps, n_texts: int, sentences: list[list[str]] | None) -> list[list[Topic]]:
-    topics: list[list[Topic]] = [[] for _ in range(n_texts)]
-    columns = steps.texts, model.children[steps.edges], steps.parents, steps.probabilities.round(4)
-    for step, (text, child, parent, probability) in enumerate(
-        zip(*map(np.ndarray.tolist, columns), strict=True)
-    ):
-        category, above = model.categories[child], model.categories[parent] or None
-        behind = sentences[step] if sentences else None
-        topics[text].append(Topic(category, above, probability, model.label(category), behind))
-    return topics
-
-
-def _why_none(document: Document, n_words: int) -> str:
+def _tree(document: Document, topics: list[Topic], n_words: int) -> TopicTree:
+    if topics:
+        return TopicTree(document.title, topics)
     if n_words:
-        return f"no topic is more probable than {setting('phi')}"
-    return document.problem or (NO_KNOWN_WORD if document.text.strip() else EMPTY)
+        return TopicTree(document.title, reason=f"no topic is more probable than {setting('phi')}")
+    return TopicTree(
+        document.title, reason=document.problem or (NO_KNOWN_WORD if document.text.strip() else EMPTY)
+    )

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,12 @@ class Vectors(NamedTuple):
     columns: Columns
     starts: Ints
 
+    @classmethod
+    def of(cls, matrix: Any) -> Self:
+        """The rows of a SciPy matrix."""
+        rows = matrix.tocsr()
+        return cls(rows.data.astype(np.float32), rows.indices.astype(np.int32), rows.indptr.astype(np.int64))
+
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
@@ -74,6 +80,11 @@ class Vocabulary:
         starts = np.zeros_like(bags.starts)
         _look_up(*bags, self.hashes, self._buckets, self.idf, values, columns, starts)
         return Vectors(values[: starts[-1]], columns[: starts[-1]], starts)
+
+    @property
+    def in_text(self) -> NDArray[np.bool_]:
+        """Which words are those of texts, and not of titles."""
+        return np.asarray(self.hashes & _IN_TITLE == 0)
 
     @cached_property
     def _buckets(self) -> NDArray[np.uint32]:

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import topic_wiki
 from dump_files import export
 from topic_shop import SUBCATEGORIES, TEXTS, write_shop
 from wikis import write_tables
@@ -44,6 +45,15 @@ def notes(tmp_path):
 def edges_of(text, store, **settings):
     (tree,) = classify({"": text}, store=store, **settings)
     return [(topic.category, topic.parent) for topic in tree.topics]
+
+
+def written(folder, lines):
+    (folder / "found.jsonl").write_text("\n".join(map(json.dumps, lines)), encoding="utf-8")
+    return folder / "found.jsonl"
+
+
+def sections(result):
+    return {h.label: {entry.title: round(entry.weight, 3) for entry in h.articles} for h in result.headings}
 
 
 def test_train_then_classify(shop, notes, cli):
@@ -93,6 +103,8 @@ def test_training_options_and_failures(shop, monkeypatch):
 
 def test_texts_from_an_export(scratch_store, tmp_path):
     load(write_shop(tmp_path / "shop", texts={}), store=scratch_store, yes=True)
+    with pytest.raises(NotFoundError, match="The graph has no texts to learn from"):
+        classify({"": "loaf"}, store=scratch_store, ask=lambda question: True)
     with pytest.raises(InputError, match="Give texts"):
         train(store=scratch_store)
     (tmp_path / "pages.xml").write_bytes(export(TEXTS | {"Spur": "Not in the graph."}))
@@ -100,10 +112,53 @@ def test_texts_from_an_export(scratch_store, tmp_path):
     assert edges_of("loaf crust", scratch_store) == [("Food", "Goods")]
 
 
-def test_a_wiki_starts_from_its_subjects(scratch_store, tmp_path):
-    above = [("Goods", "Articles"), ("Articles", "Contents"), ("Hidden categories", "Contents")]
-    load(write_shop(tmp_path / "wiki", SUBCATEGORIES + above), store=scratch_store, yes=True)
-    assert train(store=scratch_store).root == "Articles"
+def test_a_wiki_has_subjects_and_no_calendar(scratch_store, tmp_path):
+    load(topic_wiki.write(tmp_path / "wiki"), store=scratch_store, yes=True)
+    model = train(store=scratch_store)
+    assert (model.root, {"Years", "1990 births"} & {*model.categories}) == ("Articles", set())
+    assert edges_of(topic_wiki.MATCH, scratch_store, depth=2) == [("Games", "Articles"), ("Sports", "Games")]
+
+    lines = [
+        {"title": "Storm", "text": topic_wiki.STORM, "weight": 7},
+        {"title": "Match", "text": topic_wiki.MATCH},
+        {"title": "Transfer", "categories": ["category:irish_footballers", "1990 births"], "weight": 2},
+    ]
+    result = infer_documents(written(tmp_path, lines), store=scratch_store)
+    assert sections(result) == {"Weather": {"Storm": 0.7}, "Footballers": {"Transfer": 0.2, "Match": 0.1}}
+    (storm,) = classify({"Storm": topic_wiki.STORM}, store=scratch_store)
+    assert result.entries[0].probability == storm.topics[0].probability < 1
+
+    assert "1990 births" in train(Training(root="Years"), store=scratch_store).categories
+
+
+def test_training_is_offered_and_never_forced(shop, notes):
+    with pytest.raises(NotFoundError, match=r"has no topic model yet\. Train one with"):
+        classify(notes, store=shop, ask=lambda question: False)
+    assert not (shop.folder / FILE_NAME).exists()
+    questions = []
+    for job in (infer_documents, classify):
+        job(notes, store=shop, ask=lambda question: not questions.append(question))
+    assert questions == [f"{shop} has no topic model yet. Train one now, from 11 texts?"]
+
+
+def test_given_categories_need_no_model(shop, tmp_path, caplog):
+    lines = [
+        {"title": "Note", "categories": ["food", "Boats"], "weight": 5},
+        {"title": "Note", "categories": "Food", "weight": 2},
+        {"title": "Note (2)", "categories": ["Tents"], "weight": 2},
+        {"title": "Note", "categories": ["Tents"]},
+        {"title": "Lost", "categories": ["Boats"]},
+    ]
+    result = infer_documents(written(tmp_path, lines), store=shop)
+    assert sections(result) == {
+        "Food": {"Note": 0.5, "Note (2)": 0.2},
+        "Tents": {"Note (2) (2)": 0.2, "Note (3)": 0.1},
+    }
+    assert [(item.title, item.reason) for item in result.skipped] == [
+        ("Lost", 'the graph has no category "Boats"')
+    ]
+    assert not result.predicted
+    assert 'lacks 1 category that the documents name, such as "Boats"' in caplog.text
 
 
 def test_topics_show_their_display_names(scratch_store, tmp_path):

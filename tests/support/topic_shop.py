@@ -1,6 +1,6 @@
 """An invented shop whose goods have texts, and the model of it that every release must still open.
 
-`topic_model_format_1.npz` was written by `python tests/topic_shop.py`, which leaves an existing file alone:
+`python tests/support/topic_shop.py` writes `topic_model_format_N.npz`, and leaves an existing file alone:
 a new format gets a new file beside it.
 """
 

@@ -11,12 +11,12 @@ import pytest
 from dump_files import export
 from topic_shop import HIERARCHY, TEXTS, kept_model
 
-from subdag_loaders.documents.reading import Document, read_documents, read_examples
-from subdag_loaders.errors import InputError, StoreError
+from subdag_loaders.documents.reading import read_documents, read_examples
+from subdag_loaders.errors import InputError, StoreError, UsageError
 from subdag_loaders.site import Site
-from subdag_neo.api.documents import file_documents
 from subdag_neo.topics.fitting import fit
 from subdag_neo.topics.model_file import FORMAT, DamagedModelError, read_model, write_model
+from subdag_neo.topics.settings import Reading
 from subdag_neo.topics.trees import topic_trees
 
 
@@ -39,7 +39,8 @@ def test_a_folder_lists_every_file_that_it_cannot_read(tmp_path):
             "a/c.md.gz": gzip.compress(b"three"),
             "d.jsonl": '{"title": 1994, "text": "four"}\n\n{"text": null}\n',
             "latin.txt": "crêpe".encode("latin-1"),
-            "scan.pdf": "%PDF",
+            "photo.png": "PNG",
+            "~$open.docx": "a lock",
             ".git/config": "hidden",
         },
     )
@@ -50,9 +51,9 @@ def test_a_folder_lists_every_file_that_it_cannot_read(tmp_path):
         ("1994", "four"),
         ("d.jsonl, line 3", ""),
     ]
-    latin, scan = documents[4:]
+    latin, photo = documents[4:]
     assert "not UTF-8" in latin.problem
-    assert (scan.title, scan.problem) == ("scan.pdf", "not plain text; save it as a .txt file")
+    assert (photo.title, photo.problem) == ("photo.png", "not text, PDF, Word, HTML or e-mail")
 
 
 def test_files_of_one_name_are_told_apart(tmp_path, monkeypatch):
@@ -84,7 +85,15 @@ def test_standard_input_is_a_text_or_json_lines(monkeypatch, piped, expected):
         ("t.jsonl", '{"title": "A", "te', "line 1: not valid JSON"),
         ("t.jsonl", "", "is empty"),
         ("t.txt", "kite".encode("utf-16"), "not UTF-8"),
-        ("t.docx", "PK", "save it as a .txt file"),
+        ("t.jsonl", '{"text": "a", "weight": "1,5"}', 'line 1: "weight" is "1,5"'),
+        ("t.jsonl", '{"text": "a", "weight": -1}', "Give a number, 0 or more"),
+        ("t.jsonl", '{"text": "a", "weight": NaN}', "Give a number, 0 or more"),
+        ("t.jsonl", '{"categories": [{"title": "Food"}]}', '"categories" is not a list of names'),
+        ("t.odt", "PK", "save it as .docx"),
+        ("t.docx", "PK", "is damaged, or is no Word file"),
+        ("t.pdf", "%PDF", "is damaged, or is no PDF file"),
+        ("t.eml", "Dear Ann", "has no headers"),
+        ("t.mbox", "Dear Ann", "holds no message"),
     ],
 )
 def test_a_named_file_that_cannot_be_read_is_an_error(tmp_path, name, content, message):
@@ -109,20 +118,18 @@ def test_only_the_wanted_examples_are_kept(tmp_path):
         list(read_examples(write(tmp_path, {"Bun.txt": "A bun."}), {"Bun"}, None))
 
 
-def test_documents_of_one_title_are_all_kept():
-    documents = [Document(title, "loaf crust") for title in ("Note", "Note", "Note (2)", "Note")]
-    filing = file_documents(read_model(kept_model(1)), documents)
-    assert [article.title for article in filing.articles] == ["Note", "Note (2)", "Note (2) (2)", "Note (3)"]
-
-
-def test_a_weak_guess_files_a_document_nowhere():
-    model = read_model(kept_model(1))
-    doubtful = replace(model, biases=model.biases - 0.6)
-    filing = file_documents(
-        doubtful, [Document("Clear", "bake sweet loaf crust dough"), Document("Vague", "a")]
-    )
-    assert [article.title for article in filing.articles] == ["Clear", "Vague"]
-    assert filing.memberships == [("Clear", "Food")]
+def test_json_lines_carry_weights_and_categories(tmp_path):
+    lines = [
+        {"title": "A", "weight": 2, "categories": ["Food", " Toys ", "Food", 7]},
+        {"title": "B", "text": "b", "weight": "0.5", "categories": "Food"},
+        {"title": "C", "text": "c", "weight": None, "categories": []},
+    ]
+    documents = read_documents(write(tmp_path, {"t.jsonl": "\n".join(map(json.dumps, lines))}))
+    assert [(d.weight, d.categories) for d in documents] == [
+        (2, ("Food", "Toys", "7")),
+        (0.5, ("Food",)),
+        (None, ()),
+    ]
 
 
 def test_a_model_of_format_1_gives_the_same_topics_for_ever():
@@ -134,8 +141,24 @@ def test_a_model_of_format_1_gives_the_same_topics_for_ever():
     ]
 
 
+def test_a_model_of_format_1_says_that_it_has_no_subjects():
+    with pytest.raises(UsageError, match="Train a new one"):
+        topic_trees(read_model(kept_model(1)), [], Reading(rule="subject"))
+
+
+def test_a_model_of_format_2_gives_the_same_subjects_for_ever():
+    (tree,) = topic_trees(
+        read_model(kept_model(2)),
+        read_documents({"Camp": "Pegs hold the canvas, and the string."}),
+        Reading(rule="subject", phi=0.01),
+    )
+    assert {topic.category: topic.probability for topic in tree.topics} == pytest.approx(
+        {"Outdoors": 0.915, "Food": 0.084, "Tents": 0.915}, abs=0.001
+    )
+
+
 def test_a_saved_model_reads_back_the_same(tmp_path):
-    model = replace(fit(HIERARCHY, TEXTS, delta=2), names={"Food": "Köstliches"}, graph_id="g1")
+    model = replace(fit(HIERARCHY, TEXTS, delta=2), is_wiki=True, names={"Food": "Köstliches"}, graph_id="g1")
     write_model(model, tmp_path / "topics.npz")
     again = read_model(tmp_path / "topics.npz")
     assert list(topic_trees(again, read_documents(TEXTS))) == list(topic_trees(model, read_documents(TEXTS)))
@@ -144,7 +167,7 @@ def test_a_saved_model_reads_back_the_same(tmp_path):
 
 
 def altered(path, **changes):
-    with np.load(kept_model(1)) as archive:
+    with np.load(kept_model(FORMAT)) as archive:
         np.savez(path, **dict(archive) | changes)
     return path
 
@@ -180,6 +203,8 @@ def test_a_damaged_file_is_an_error_or_harmless_and_can_be_replaced(tmp_path):
         {"biases": np.array([json.loads], dtype=object)},  # would be a pickle
         {"children": np.full(8, 99)},
         {"idf": np.ones(1, dtype=np.float32)},
+        {"roles": np.zeros(1, dtype=np.int8)},
+        {"upper": np.full(9, 99)},
     ],
 )
 def test_arrays_that_are_not_a_model_are_refused(tmp_path, changes):

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from topic_shop import HIERARCHY, MEMBERSHIPS, SUBCATEGORIES, TEXTS
 from subdag_loaders.common.sentences import sentences_of
 from subdag_loaders.documents.reading import Document, read_documents
 from subdag_loaders.errors import InputError, UsageError
-from subdag_neo.topics import corpus, fitting, trees
+from subdag_neo.topics import corpus, examples, fitting, svm, trees
 from subdag_neo.topics.corpus import Corpus
 from subdag_neo.topics.descent import SLOPE_ALONE
 from subdag_neo.topics.drawing import draw
@@ -25,9 +26,10 @@ from subdag_neo.topics.hierarchy import Hierarchy
 from subdag_neo.topics.scoring import hierarchical_scores, paper_experiment, predict
 from subdag_neo.topics.settings import Reading, Training
 from subdag_neo.topics.trees import Topic, TopicTree, topic_trees
-from subdag_neo.topics.words import bags_of
+from subdag_neo.topics.words import Vectors, bags_of
 
 KITE, BREAD = "It flies on a string in the wind.", "Bake the dough until the loaf has a crust."
+LIBLINEAR = {"C": svm.C, "class_weight": "balanced", "intercept_scaling": svm.BIAS_FEATURE, "tol": 1e-8}
 
 
 @pytest.fixture(scope="module")
@@ -174,11 +176,12 @@ def test_a_high_phi_is_obeyed(model):
     assert tree_of(model, KITE, Reading(phi=1.0)).reason == "no topic is more probable than phi"
 
 
-def test_a_tree_does_not_depend_on_its_neighbours(model, monkeypatch):
+@pytest.mark.parametrize("reading", [Reading(), Reading(rule="subject")])
+def test_a_tree_does_not_depend_on_its_neighbours(model, monkeypatch, reading):
     documents = list(read_documents(TEXTS | {"Empty": ""}))
-    together = list(topic_trees(model, documents, explain=True))
+    together = list(topic_trees(model, documents, reading, explain=True))
     monkeypatch.setattr(trees, "_TEXTS_AT_ONCE", 1)
-    assert list(topic_trees(model, documents[::-1], explain=True)) == together[::-1]
+    assert list(topic_trees(model, documents[::-1], reading, explain=True)) == together[::-1]
 
 
 def test_training_does_not_depend_on_the_order_of_its_input(model):
@@ -187,11 +190,24 @@ def test_training_does_not_depend_on_the_order_of_its_input(model):
     assert np.array_equal(again.weights.values, model.weights.values)
 
 
+def test_the_svms_converge_to_those_of_liblinear(monkeypatch):
+    monkeypatch.setattr(svm, "PASSES", 300)
+    monkeypatch.setattr(svm, "_SVMS_AT_ONCE", 2)
+    draws = np.random.default_rng(0)
+    rows = draws.random((40, 12)) * (draws.random((40, 12)) < 0.3)
+    positives = [np.arange(3), np.arange(2, 25), np.arange(30, 40)]
+    found = svm.fit_svms(Vectors.of(csr_array(rows)), 12, positives)
+    for chosen, (weights, bias) in zip(positives, found, strict=True):
+        expected = LinearSVC(**LIBLINEAR).fit(rows, np.isin(np.arange(40), chosen))
+        assert [*weights, bias] == pytest.approx([*expected.coef_[0], *expected.intercept_], abs=1e-3)
+
+
 @pytest.mark.parametrize("phi", [0.1, 0.5])
 @pytest.mark.parametrize("delta", [0, 1, 2])
 def test_the_papers_rule_equals_a_literal_reading(monkeypatch, delta, phi):
     monkeypatch.setattr(fitting, "LEAST_WEIGHT", 0.0)
-    monkeypatch.setattr(fitting, "RELEVANCE_POWER", 0.0)
+    monkeypatch.setattr(examples, "RELEVANCE_POWER", 0.0)
+    monkeypatch.setattr(svm, "PASSES", 200)
     model, text = fit(HIERARCHY, TEXTS, depth=2, delta=delta), f"{KITE} {BREAD} Qwxz. Pegs hold the canvas."
 
     def matrix(texts, titles=None):
@@ -212,9 +228,10 @@ def test_the_papers_rule_equals_a_literal_reading(monkeypatch, delta, phi):
         for child in children(category) if levels else ():
             labels = [title in pages(child, delta) for title in titles]
             if any(labels) and not all(labels):
-                svm = LinearSVC(**fitting.SVM, dual=True, random_state=0)
-                svm.fit(matrix([TEXTS[title] for title in titles], titles), labels)
-                margins = svm.decision_function(matrix([KITE, BREAD, "Pegs hold the canvas."]))
+                machine = LinearSVC(**LIBLINEAR).fit(
+                    matrix([TEXTS[title] for title in titles], titles), labels
+                )
+                margins = machine.decision_function(matrix([KITE, BREAD, "Pegs hold the canvas."]))
                 labels = [1 / (1 + math.exp(-SLOPE_ALONE * margin)) > phi for margin in margins]
             if any(labels):
                 yield from (child, *topics(child, levels - 1))
@@ -233,14 +250,14 @@ def test_explain_gives_each_topic_its_own_sentence(model, reading):
 
 def test_a_wikis_detours_teach_nothing():
     hierarchy = Hierarchy.from_edges("Goods", [*SUBCATEGORIES, ("Food", "Tents")], MEMBERSHIPS)
-    assert "Tents" in categories(Corpus(hierarchy, TEXTS, is_wiki=False).fit(), BREAD)
-    assert categories(Corpus(hierarchy, TEXTS, is_wiki=True).fit(), BREAD) == {"Food"}
+    assert "Tents" in categories(Corpus(hierarchy, TEXTS).fit(), BREAD)
+    assert categories(fit(replace(hierarchy, language="en"), TEXTS), BREAD, Reading(rule="text")) == {"Food"}
 
 
 def test_the_default_depth_is_all_the_levels_that_fit(monkeypatch):
-    assert Corpus(HIERARCHY, TEXTS, is_wiki=False).fit().depth == 3
+    assert Corpus(HIERARCHY, TEXTS).fit().depth == 3
     monkeypatch.setattr(corpus, "MOST_TOPICS", 5)
-    assert Corpus(HIERARCHY, TEXTS, is_wiki=False).fit().depth == 1
+    assert Corpus(HIERARCHY, TEXTS).fit().depth == 1
 
 
 @pytest.mark.parametrize("texts", [{}, dict.fromkeys(TEXTS, "?")])
@@ -262,7 +279,7 @@ def test_hierarchical_f1_counts_ancestors_but_not_the_root(model):
         "Goods", SUBCATEGORIES, [("1", "Food"), ("2", "Tents"), ("3", "Steam trains")]
     )
     texts = {"1": BREAD, "2": "A kite flies on a string in the wind.", "3": ""}
-    scores = hierarchical_scores(*predict(model, Corpus(hierarchy, texts, is_wiki=False), Reading()))
+    scores = hierarchical_scores(*predict(model, Corpus(hierarchy, texts), Reading()))
     # Found: Food; Toys, Outdoors, Kites; none. True: Food; Outdoors, Tents; Toys, Trains, Steam trains.
     assert scores == {"topics per text": 4 / 3, "precision": 2 / 4, "recall": 2 / 6, "F1": 4 / 10}
 
@@ -271,13 +288,16 @@ def test_the_papers_experiment_scores_only_articles_beyond_its_reach():
     chain = [("Steam trains", "Trains"), ("Old", "Steam trains"), ("Older", "Old"), ("Oldest", "Older")]
     hierarchy = Hierarchy.from_edges("Goods", SUBCATEGORIES + chain, [*MEMBERSHIPS, ("Relic", "Oldest")])
     texts = TEXTS | {"Relic": "Steam from the boiler drives the engine on rails."}
-    rows = paper_experiment(Corpus(hierarchy, texts, is_wiki=False))
+    rows = paper_experiment(Corpus(hierarchy, texts))
     grid = [(row["delta"], row["phi"]) for row in rows if row["rule"] == "paper"]
     assert grid == [(0, 0.1), (0, 0.5), (1, 0.1), (1, 0.5), (2, 0.1), (2, 0.5)]
     assert {row["texts"] for row in rows} == {1}
-    assert (rows[-1]["topics per text"], rows[-1]["accuracy"]) == (3, 1)
+    assert [(row["rule"], row["topics per text"], row["accuracy"]) for row in rows[-2:]] == [
+        ("text", 3, 1),
+        ("subject", 3, 1),
+    ]
     with pytest.raises(InputError, match="there are none"):
-        paper_experiment(Corpus(HIERARCHY, TEXTS, is_wiki=False))
+        paper_experiment(Corpus(HIERARCHY, TEXTS))
 
 
 def test_a_drawing_nests_topics_and_keeps_text_harmless():
