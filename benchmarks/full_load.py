@@ -16,10 +16,15 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
+import polars as pl
 import psutil
-from timing import COMMAND
+from timing import COMMAND, timed
+
+import subdag_neo as sn
+from subdag_neo.organising import compile_kernels
 
 ON_A_MACHINE_WITH = """
 import psutil
@@ -83,6 +88,19 @@ def run(command: list[str], arguments: list[str], meter: Meter) -> list[tuple[st
     return [*rows, (f"**`{arguments[0]}` in all**", time.monotonic() - start, meter.peak(start))]
 
 
+def first_pages(dumps: Path, meter: Meter) -> list[tuple[str, float, int]]:
+    """The next pages, as calls that share nothing but the server."""
+    compile_kernels()
+    for module in ("api.infer", "editing.regroup"):
+        import_module(f"subdag_neo.{module}")
+    rows, start = [], time.monotonic()
+    for keyword, size, _ in pl.read_csv(dumps / "keywords.tsv", separator="\t").tail(5).iter_rows():
+        with sn.Store(meter.store) as store:
+            seconds = timed(sn.infer, keyword, store=store).seconds
+        rows.append((f"Then a page of {size} articles, as a call", seconds, meter.peak(start)))
+    return rows
+
+
 def measure(dumps: Path, store: Path, keyword: str, memory_gb: float | None) -> None:
     command = (
         [sys.executable, "-c", ON_A_MACHINE_WITH.format(int(memory_gb * 2**30))] if memory_gb else [COMMAND]
@@ -95,11 +113,12 @@ def measure(dumps: Path, store: Path, keyword: str, memory_gb: float | None) -> 
             command, ["infer", keyword], meter
         )
         rows.append(("**From the dumps to the first answer**", time.monotonic() - start, meter.peak(start)))
+        rows += first_pages(dumps, meter)
     finally:
         subprocess.run([COMMAND, "stop", "--store", store], stdout=sys.stderr, check=False)
     print("| Stage | Time | Peak memory |\n|---|--:|--:|")
     for name, seconds, memory in rows:
-        print(f"| {name} | {seconds:.1f} s | {memory / 1e9:.2f} GB |")
+        print(f"| {name} | {seconds:.2f} s | {memory / 1e9:.2f} GB |")
     print("\n| Disk | Size |\n|---|--:|")
     sizes = {
         "Dumps": size_of(dumps),

@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-from threading import Thread
 
 from subdag_loaders.common import progress
 from subdag_loaders.common.advice import either, setting
 from subdag_loaders.common.settings import check_kind
-from subdag_loaders.common.waiting import POLL_SECONDS
 from subdag_loaders.errors import InputError, StoreError
 from subdag_loaders.mediawiki.download import Download
 from subdag_loaders.sources import Source, read_sources
 from subdag_loaders.tables.article_lists import read_articles
 from subdag_loaders.tables.layout import Layout
-from subdag_neo.api.warming import start_compiling
+from subdag_neo.api.warming import warm_up
 from subdag_neo.cleaning.cleaner import CleanGraph, clean
 from subdag_neo.cleaning.settings import Cleaning
 from subdag_neo.store import Store, opened
@@ -103,23 +101,14 @@ def unload(store: Store | None = None) -> int:
 
 
 def _install(store: Store, read: Callable[[], CleanGraph], get_consent: Callable[[], None]) -> GraphInfo:
-    compilers: list[Thread] = []
-
-    def read_and_compile() -> CleanGraph:
-        graph = read()
-        compilers.append(start_compiling(graph.graph.site))  # while we wait for Neo4j
-        return graph
-
-    if store.local:
-        with store.local.lock():
-            get_consent()
-            graph = import_graph(store.local, read_and_compile)
-        store.close()
-    else:
+    if store.local is None:
         get_consent()
-        graph = replace_graph(store, read_and_compile())
-    while compilers[0].is_alive():
-        compilers[0].join(POLL_SECONDS)
+        return replace_graph(store, read())
+    with store.local.lock():
+        get_consent()
+        graph = import_graph(store.local, read)
+    store.close()
+    warm_up(store, graph)
     return graph
 
 

@@ -1,26 +1,30 @@
-"""Doing during a load what would otherwise slow its first pages."""
+"""Rehearsing a few pages after a large load. A fresh server has yet to plan each query, and to compile it."""
 
-from threading import Thread
+import time
+from contextlib import suppress
 
-from subdag_loaders.site import Site
-from subdag_neo.dag.closure import Article, Closure
-from subdag_neo.dag.compiling import start_numba
-from subdag_neo.dag.walks import reached
-from subdag_neo.organising import organise
+from subdag_loaders.common import progress
+from subdag_loaders.errors import SubdagError
+from subdag_neo.api.infer import make_page
+from subdag_neo.matching.words import words
+from subdag_neo.options import Options
+from subdag_neo.store import Store
+from subdag_neo.store.graph_info import GraphInfo
+from subdag_neo.store.results import rehearse_saving
+
+LARGE = 500_000  # articles; after a smaller load, the rehearsal would take longer than it saves
+_PAGES = 10
+_MOST_SECONDS = 10
 
 
-def start_compiling(site: Site | None) -> Thread:
-    """Compile the kernels of a page with default options, to disk. Any other is compiled when first used."""
-    memberships = [(f"{kind} {number}", f"{kind}s") for kind in ("Pie", "Ale") for number in range(8)]
-    articles = [Article(title) for title, _ in memberships]
-    above = [("Pies", "Foods"), ("Ales", "Drinks")]
-
-    def work() -> None:
-        start_numba()  # or so small a page would do without
-        closure = Closure.from_edges(articles, memberships, above, site)
-        organise(closure)
-        reached(closure.dag.starts, closure.dag.parents, closure.dag.parents)
-
-    compiler = Thread(target=work, daemon=True)
-    compiler.start()
-    return compiler
+def warm_up(store: Store, graph: GraphInfo) -> None:
+    """Nothing is saved, and a failure is left for the user's own page to report."""
+    if graph.site is None or graph.counts["articles"] < LARGE:
+        return
+    deadline = time.monotonic() + _MOST_SECONDS
+    with progress.stage("Warming up"), suppress(SubdagError):
+        for title in store.read("some_titles", limit=_PAGES)[0]["titles"]:
+            if time.monotonic() < deadline:
+                store.ancestry = {}  # so that the server does all the work each time
+                page = make_page(store, graph, max(words(title), key=len), None, Options(max_articles=100))
+                rehearse_saving(store, page, graph.id)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from math import fsum
@@ -44,6 +45,21 @@ def save_result(store: Store, result: Result, graph_id: str | None = None) -> No
         _tie_to_graph(transaction, result)
 
     with store.keeping_ancestry():
+        marker.write(store, graph_id, work)
+
+
+def rehearse_saving(store: Store, result: Result, graph_id: str) -> None:
+    """Run the queries of `save_result`, and roll them back."""
+
+    class RehearsedError(Exception):
+        pass
+
+    def work(transaction: Transaction) -> None:
+        _replace(transaction, [_row(result, graph_id)])
+        _tie_to_graph(transaction, result)
+        raise RehearsedError
+
+    with suppress(RehearsedError):
         marker.write(store, graph_id, work)
 
 
