@@ -53,7 +53,7 @@ def _without(graph: Graph, reasons: dict[str, Mask]) -> Graph:
     if kept.all():
         return graph
     new_row = np.cumsum(kept, dtype=np.int32) - 1
-    memberships = graph.memberships[kept[graph.memberships[:, 1]]]
+    memberships = graph.memberships.compress(kept[graph.memberships[:, 1]], axis=0)
     memberships[:, 1] = new_row[memberships[:, 1]]
     subcategories = new_row[graph.subcategories[kept[graph.subcategories].all(axis=1)]]
     counts = Counter({reason: int(mask.sum()) for reason, mask in reasons.items()})

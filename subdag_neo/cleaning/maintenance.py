@@ -67,7 +67,8 @@ def _named_among(titles: pl.Series, site: Site | None, *kinds: str) -> Mask:
     language = site.language.partition("-")[0] if site else ""  # "zh-Hans" has the rules of "zh"
     rules = [named for code, named in _rules().items() if not language or code in ("en", language)]
     patterns = (pattern for named in rules for kind in kinds for pattern in named.get(kind, ()))
-    return _matching(titles, patterns)
+    any_rule = "|".join(f"(?:{pattern})" for pattern in patterns)  # one pass over millions of titles
+    return _matching(titles, [any_rule] if any_rule else [])
 
 
 def _glob(pattern: str) -> str:
