@@ -43,12 +43,14 @@ def how_far(done: int, total: int | None, unit: Unit, seconds: float) -> str:
 
     >>> how_far(2 * 10**8, 10**9, "bytes", 30), how_far(5, 1000, "items", 1), how_far(5, None, "items", 30)
     ('200 of 1,000 MB, about 2 minutes left', '5 of 1,000', '5')
+    >>> how_far(5, 1000, "items", 30)  # a slow start says little about the rest
+    '5 of 1,000'
     """
     scale, suffix = (10**6, " MB") if unit == "bytes" else (1, "")
     if not total:
         return f"{done // scale:,}{suffix}" if done else ""
     amount = f"{done // scale:,} of {total // scale:,}{suffix}"
-    if seconds < _PACE_SECONDS or not 0 < done < total:
+    if seconds < _PACE_SECONDS or not total / 100 < done < total:
         return amount
     return f"{amount}, about {duration(seconds * (total - done) / done)} left"
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from subdag_loaders.common import progress
+from subdag_loaders.common.edges import unique_edges
 from subdag_loaders.common.waiting import POLL_SECONDS, result_of
 from subdag_loaders.common.writing import writing_to
 from subdag_loaders.errors import StoreError
@@ -26,6 +27,7 @@ from subdag_neo.store.results import copy_results
 from subdag_neo.store.store import connect_locally
 
 _BATCH = 200_000
+_INDEX_SHARES = {"subdag_terms": 0.72, "subdag_article": 0.22, "subdag_category": 0.06}  # of the time
 
 
 def import_graph(local: LocalStore, read: Callable[[], CleanGraph]) -> GraphInfo:
@@ -81,6 +83,11 @@ def _write_files(
             yield batch
             advance(len(batch))
 
+    def write_memberships() -> Input:
+        """By category, since a climb passes over all the relationships of each category that it meets."""
+        members, homes = graph.memberships.T
+        return write_relationships(home, "IN_CATEGORY", unique_edges(homes, members)[:, ::-1], first_article)
+
     with (
         writing_to(home / FOLDER),
         ThreadPoolExecutor(1) as aside,
@@ -91,7 +98,7 @@ def _write_files(
         links = [
             aside.submit(write_relationships, home, "SUBCATEGORY_OF", graph.subcategories, 0),
             aside.submit(write_relationships, home, "CUT_SUBCATEGORY_OF", clean.cut, 0),
-            aside.submit(write_relationships, home, "IN_CATEGORY", graph.memberships, first_article),
+            aside.submit(write_memberships),
         ]
         written = write_nodes(home, "SubdagArticle", articles(), first_article, packed=bool(graph.spool))
         result_of(created)
@@ -108,7 +115,7 @@ def _index(connection: Connection, articles: int) -> None:
         reach = progress.by_share(advance, articles)
         while wait([created], POLL_SECONDS).not_done:
             if articles > _BATCH and wait([created], 1).not_done:  # asking would only delay a small graph
-                for row in connection.transact(lambda t: t.rows("title_index_progress"), writes=False):
-                    reach(row["percent"] / 100)
+                rows = connection.transact(lambda t: t.rows("index_progress"), writes=False)
+                reach(sum(_INDEX_SHARES.get(row["name"], 0) * row["percent"] / 100 for row in rows))
         created.result()
         reach(1)

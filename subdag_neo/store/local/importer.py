@@ -28,7 +28,7 @@ _TYPES = {
     "redirects": "string[]",
 }
 # The time of each of the importer's four steps, in nanoseconds: for a byte of nodes, and for a relationship.
-_STEP_COSTS = ((15, 0), (0, 120), (0, 600), (0, 150))
+_STEP_COSTS = ((12, 0), (0, 140), (0, 280), (0, 110))
 _DOTS = 1_000  # that it prints in each step
 
 
@@ -101,7 +101,7 @@ def share_done(output: bytes, inputs: list[Input]) -> float:
 
     >>> output = b"(1/4) Node import\n...   5%\n(2/4) Relationship import\n" + b"." * 500
     >>> round(share_done(output, [Input("nodes=A", "", 1, 42), Input("relationships=B", "", 1, 4)]), 2)
-    0.46
+    0.56
     """
     node_bytes = sum(file.size for file in inputs if file.holds_nodes)
     relationships = sum(file.rows for file in inputs if not file.holds_nodes)

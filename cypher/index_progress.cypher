@@ -1,0 +1,2 @@
+SHOW INDEXES YIELD name, populationPercent
+RETURN name, populationPercent AS percent

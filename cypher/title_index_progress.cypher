@@ -1,2 +1,0 @@
-SHOW FULLTEXT INDEXES YIELD name, populationPercent WHERE name = 'subdag_terms'
-RETURN populationPercent AS percent
