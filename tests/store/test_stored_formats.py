@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from stored_formats import FOLDER, rebuild
@@ -8,6 +9,8 @@ import subdag_neo as sn
 from subdag_neo.store.graph_info import FORMAT
 
 MY_NOTES = "MATCH (note:Note)-[:ON]->(article) RETURN note.text, article.title"
+TEXTS = {"Hawk": "A bird of prey that nests in trees.", "Engine": "It runs on rails."}
+TOPICS = {1: [{"Birds": 0.9834}, {"Toys": 0.9105, "Trains": 0.7547}]}  # as that format's release gave them
 
 
 def cut_to(old, new):
@@ -24,7 +27,10 @@ def test_a_store_of_each_format_opens_whole(number, tmp_path):
     recorded["nodes"].append({"id": -1, "label": "Note", "properties": {"text": "mine"}})
     recorded["relationships"].append({"a": -1, "b": kite["id"], "type": "ON", "properties": {}})
     rebuild(recorded, tmp_path)
+    shutil.copy(FOLDER / f"topics-{number}.npz", tmp_path / "topics.npz")
     with sn.Store(tmp_path) as store:
+        trees = sn.classify(TEXTS, store=store)
+        assert [{t.category: t.probability for t in tree.topics} for tree in trees] == TOPICS[number]
         assert store.graph().counts == recorded["store.json"]["graph"]["counts"]
         found = sn.infer("milvus", sn.Options(pin=("Birds",)), store=store)
         assert [(entry.title, entry.views, entry.path) for entry in found.entries] == [
@@ -40,3 +46,6 @@ def test_a_store_of_each_format_opens_whole(number, tmp_path):
         assert sn.read_result("Kite", store).graph_replaced
         assert cut_to(recorded["result"], sn.read_result("Kite", store).to_dict()) == recorded["result"]
         store.stop()
+    with sn.Store(tmp_path / "replaced-1") as old, old.connection()._session() as session:
+        assert session.run(MY_NOTES).values() == [["mine", "Red kite"]]
+    old.stop()

@@ -1,12 +1,14 @@
 """Stores as a release wrote them, which every later release must open.
 
-`tests/stores/format-N.json` holds all of a small store: its files, indexes, nodes and relationships, and what
-it must answer. When the format changes, add a file and leave the older ones as they are:
+`stores/format-N.json` holds all of a small store: its files, indexes, nodes and relationships, and what it
+must answer. `stores/topics-N.npz` is the model that the same release trained in it. When the format changes,
+add files and leave the older ones as they are:
 
     python tests/support/stored_formats.py
 """
 
 import json
+import shutil
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -63,7 +65,11 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, sn.Store(Path(scratch, "store")) as store:
         tables = TOYS | {"redirects": [("Milvus", "Red kite")]}
         tables["subcategories"] = [*TOYS["subcategories"], ("Toys", "Kites")]
-        texts = [{"title": "Box kite", "text": "A box kite is a kite.", "description": "Kind of kite"}]
+        texts = [
+            {"title": "Box kite", "text": "A box kite is a kite.", "description": "Kind of kite"},
+            {"title": "Red kite", "text": "The red kite is a bird of prey. It nests in trees."},
+            {"title": "Toy train", "text": "A toy train runs on rails."},
+        ]
         sn.load(
             write_tables(Path(scratch, "toys"), tables, texts),
             store=store,
@@ -73,4 +79,6 @@ if __name__ == "__main__":
         FOLDER.mkdir(exist_ok=True)
         with (FOLDER / f"format-{FORMAT}.json").open("x", encoding="utf-8") as file:
             json.dump(record(store), file, indent=1)
+        sn.train(store=store)
+        shutil.copy(store.folder / "topics.npz", FOLDER / f"topics-{FORMAT}.npz")
         store.stop()
