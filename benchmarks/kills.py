@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "support"
 from faults import BLOWS, COMMANDS, trials_in
 
 
-def main(kills: int = 60, seed: int = 0) -> None:
+def main(kills: int = len(BLOWS) * len(COMMANDS), seed: int = 0) -> None:
     tally: dict[str, Counter[str]] = {command: Counter() for command in COMMANDS}
     with tempfile.TemporaryDirectory() as folder, trials_in(Path(folder), seed) as trials:
         for blow, command in islice(cycle(product(BLOWS, COMMANDS)), kills):

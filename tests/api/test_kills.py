@@ -12,7 +12,14 @@ def trials(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("command", "blow"),
-    [("infer", "kill -9"), ("batch", "Ctrl-C"), ("train", "kill -9"), ("load", "kill -9 of the server")],
+    [
+        ("infer", "kill -9"),
+        ("batch", "Ctrl-C"),
+        ("train", "kill -9"),
+        ("serve", "kill -9"),
+        ("check", "Ctrl-C"),
+        ("load", "kill -9 of the server"),
+    ],
 )
 def test_the_next_command_finds_the_old_state_or_the_new(trials, command, blow):
     trials.strike(command, blow)
