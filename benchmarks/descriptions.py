@@ -19,8 +19,10 @@ from matching_data import wiki_in
 
 from subdag_neo import matching
 from subdag_neo.matching.descriptions import describe
+from subdag_neo.matching.index import Profile
 from subdag_neo.matching.lexicon import FUNCTION_WORDS, POSTMODIFIERS, PREPOSITIONS
-from subdag_neo.matching.openings import read_opening
+from subdag_neo.matching.openings import head_noun, read_opening
+from subdag_neo.matching.people import has_a_life
 
 WIKIS = ("simplewiki-2012", "enwiki-2019-pages")
 AFTER_NOUNS_ONLY = {".", "of", "that", "which", "who", "whose"}
@@ -57,6 +59,17 @@ def common_words_in(texts: list[str]) -> list[str]:
     )
 
 
+def person_nouns_in(articles: list[Profile]) -> list[str]:
+    """The nouns that define people. Not all of them show a life, so a large share is enough."""
+    uses, lives = Counter(), Counter()
+    for article in articles:
+        opening = read_opening(article.text)
+        if (noun := head_noun(opening.predicate)) and not opening.subject.startswith(("A ", "An ")):
+            uses[noun] += 1
+            lives[noun] += has_a_life(opening, article.categories)
+    return sorted(noun for noun, count in lives.items() if count >= 5 and count >= 0.8 * uses[noun])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -78,6 +91,9 @@ def main() -> None:
     if arguments.write and not arguments.set_aside:
         texts = [article.text for articles in wikis.values() for article in articles]
         learned = {"nouns": " ".join(nouns_in(texts)), "common words": " ".join(common_words_in(texts))}
+        learned["person nouns"] = " ".join(
+            person_nouns_in([a for articles in wikis.values() for a in articles])
+        )
         text = json.dumps(learned, indent=0, ensure_ascii=False)
         Path(matching.__file__).with_name("lexicon.json").write_text(text + "\n", encoding="utf-8")
     for name, articles in wikis.items():

@@ -9,7 +9,7 @@ from subdag_neo.matching.openings import Opening, read_opening
 from subdag_neo.matching.phrases import Phrase
 from subdag_neo.matching.words import unqualified, words
 
-_LONGEST, _LONGEST_SENTENCE = 30, 40  # words
+_LONGEST, _LONGEST_SENTENCE, _LATEST_USE = 30, 40, 6  # words
 _ENGLISH_VERBS = ("is", "was", "are", "were")
 _ENGLISH_START = re.compile(r"(?:an?|the|one of) ")
 _OTHER_START = re.compile(r"(?:eine?|der|die|das|u[nm][aeo]?|l[ae]|el|il|een|en|ett?) ")
@@ -17,8 +17,10 @@ _CLAUSE = RELATIVES | AUXILIARIES | {"it", "he", "she", "there", "this", "if", "
 # Left by a template or a table that the text has lost, or a sentence that runs on.
 _DAMAGED = re.compile(
     r"[][{}|<>=:()*_…]|''|[a-z]{2}\.\S|[a-z]{3}\. | [-,.]| (?:an?|the|of|in|about) (?:of|in|and|from) "
+    r"|^an? (?:after|before|of|in|and|from) "
 )
 _SHORT_FOR = re.compile(r"(?<=[IVX]) of .*|,? (?:Inc|Ltd|Corp|Corporation|F\.C)\.?$")
+_OFFICIAL = re.compile(r"^The (?:[A-Z]\S+ ){0,2}(?:Kingdom|Republic|State|Sultanate|City|Town|Village) of ")
 _ENDS_IN_ABBREVIATION = re.compile(r"(?:\b[A-Z]\.[A-Z]|\b(?:Inc|Ltd|Co|Jr|Sr|Bros))\.$")
 
 
@@ -45,25 +47,31 @@ def definition(title: str, text: str) -> Definition | None:
 
 
 def first_sentence(title: str, text: str) -> str:
-    """What stands in for a definition: the whole sentence, if it is short and about the article.
+    """What stands in for a definition: the whole sentence, if it is short and soon names the article.
 
-    >>> first_sentence("Kite", "Kites (gledes) are birds of prey. They soar.")
-    'Kites are birds of prey'
+    >>> first_sentence("Kite", "The tail of a kite (or glede) is forked. It steers.")
+    'The tail of a kite is forked'
     """
     opening = read_opening(text)
-    said = opening.predicate.removesuffix(".")
+    sentence = " ".join(filter(None, [opening.subject, opening.verb, opening.predicate]))
+    said, use = sentence.removesuffix("."), use_of(title, sentence)
     is_whole = (
-        said != opening.predicate and len(said.split()) <= _LONGEST_SENTENCE and not _DAMAGED.search(said)
+        said != sentence and said[0].isupper() and is_sound(said) and said.count(" ") < _LONGEST_SENTENCE
     )
-    is_plural = opening.subject == f"{title}s"
-    is_about_it = opening.verb in _ENGLISH_VERBS and _is_subject(title, opening.subject)
-    return f"{title}{'s' * is_plural} {opening.verb} {said}" if is_whole and is_about_it else ""
+    return said if is_whole and use and said.count(" ", 0, use.start()) <= _LATEST_USE else ""
+
+
+def use_of(title: str, sentence: str) -> re.Match[str] | None:
+    """Where a sentence first has the title, in the singular or the plural."""
+    return re.search(
+        rf"(?<![\w-])((?i:{re.escape(title[0])}){re.escape(title[1:])})(e?s)?(?![\w'’-])", sentence
+    )
 
 
 def defining_phrase(title: str, opening: Opening) -> Phrase | None:
     """The noun phrase after the verb, if the article is the sentence's subject."""
     said = opening.predicate
-    if not said or not _is_subject(re.sub(r"\([^()]*\)", "", unqualified(title)), opening.subject):
+    if not is_about(title, opening):
         return None
     if not said.endswith("."):
         said += " …"  # it was cut off, or leads into a list, so only an earlier end will do
@@ -72,6 +80,11 @@ def defining_phrase(title: str, opening: Opening) -> Phrase | None:
     if in_english(opening) or _OTHER_START.match(said) or opening.verb in "—–":
         return Phrase(said) if said else None
     return None
+
+
+def is_about(title: str, opening: Opening) -> bool:
+    name = re.sub(r"\([^()]*\)", "", unqualified(title))
+    return bool(opening.predicate) and _is_subject(name, opening.subject)
 
 
 def in_english(opening: Opening) -> bool:
@@ -101,7 +114,9 @@ def _is_subject(name: str, subject: str) -> bool:
         if not subject.startswith(name)
         else subject
     )
-    if subject == _SHORT_FOR.sub("", name) or re.search(rf"\bname,? \"?{re.escape(name)}\b", subject):
+    if _OFFICIAL.sub("", subject) == _SHORT_FOR.sub("", name) or re.search(
+        rf"\bname,? \"?{re.escape(name)}\b", subject
+    ):
         return True  # "Henry VI" for "Henry VI of England", or "..., known by his stage name Akon"
     stem = key(name).removeprefix("the").removesuffix("s")
     # "The tail of a kite" is one piece.

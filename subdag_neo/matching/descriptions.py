@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
-from subdag_neo.matching.definitions import defining_phrase, in_english, is_sound
-from subdag_neo.matching.lexicon import FUNCTION_WORDS, SETTLEMENTS, VAGUE_NOUNS, lexicon
+from subdag_neo.matching.definitions import defining_phrase, in_english, is_about, is_sound
+from subdag_neo.matching.lexicon import FUNCTION_WORDS, GENERAL_WORDS, SETTLEMENTS, VAGUE_NOUNS, lexicon
 from subdag_neo.matching.openings import Opening, read_opening
 from subdag_neo.matching.pages import is_english
 from subdag_neo.matching.people import is_person, life_dates
@@ -19,21 +19,30 @@ _DATES = re.compile(
 )
 _NO_DESCRIPTION = re.compile(r"Wikimedia |Topics referred to by the same term|none$", re.IGNORECASE)
 _PLACES_IN = re.compile(r"(\w+) (?:and \w+ )?(?:in|of) ((?:the )?[A-Z][^(,]*)")  # a category's name
-_EMPTY_WORDS = FUNCTION_WORDS | VAGUE_NOUNS
+_EMPTY_WORDS = FUNCTION_WORDS | VAGUE_NOUNS | GENERAL_WORDS
 _WORK = "album|book|film|movie|novel|play|poem|song"
 _MADE = "(?:directed|recorded|written)"
 _SETTLEMENT = "|".join(sorted(SETTLEMENTS))
+_PRAISE = (
+    r"(?:(?:very |world[- ])?(?:famous|notable|noted|well[- ]known|prominent|renowned|acclaimed)"
+    r"|influential|successful|popular(?! music| culture| song)|up[- ]and[- ]coming"
+    r"|(?:\w+-time )?(?:(?:[A-Z][\w-]*,?|and|award) ){0,5}?[\w-]*(?:winning|nominated))"
+)
 _PLAINER = [
     (re.compile(wordy), plain)
     for wordy, plain in [
         (r",? (?:(?:that|which) is )?(?:located|situated)(?= (?:in|on|at|near) )", ""),
         (r" (in|of) the (?:U\.S\. |US |American )?[Ss]tate of (?=[A-Z])", r" \1 "),
+        (rf"\b({_SETTLEMENT}) found(?= in )", r"\1"),
         (rf"^(an? (?:\w+ )?(?:{_SETTLEMENT})) of (?=[A-Z])", r"\1 in "),
         (rf"\b({_WORK}) (?:(?:that|which) was )?{_MADE}(?: and {_MADE})?(?= by [A-Z])", r"\1"),
+        (r'^(an? \w+) (?:in|of) the ([A-Z][\w-]+) "?d[eé]parte?ment"?(?: in .*|$)', r"\1 in \2"),
+        (r" the county of (?=[A-Z]\w+ County)", " "),
+        (rf"^(an? )(?:{_PRAISE},? (?:and )?)+(?!and |of |in |by |for )", r"\1"),
         (r"\bUnited States of America\b", "United States"),
         (rf"\b({_SETTLEMENT}) of [\d,.]+ (?:people|inhabitants)\b", r"\1"),
         (r"^a (?!one|once|[Ee]u|[Oo]u)(?=[AEIOaeio])", "an "),
-        (r"^an (?=Uni[tv]|Euro|[B-DF-GJ-NP-TV-Zb-df-gj-np-tv-z][a-z]{3})", "a "),
+        (r"^an (?=2|19|Uni[tv]|Euro|[B-DF-GJ-NP-TV-Zb-df-gj-np-tv-z][a-z]{3})", "a "),
     ]
 ]
 _IN_OFFICE = re.compile(r"(?<=[a-z]{3}),? from (?:[A-Z][a-z]+ )?\d.{0,20} (?:to|until) .*")
@@ -44,6 +53,17 @@ _OCCUPATION = re.compile(
 )
 # Such an article has the categories of a person's birth and death.
 _EVENT = re.compile("(?:Assassination|Death|Disappearance|Execution|Killing|Murder|Shooting) of ")
+_BY_A_MAKER = re.compile(r" \([A-Z][^()]* (song|album|EP|novel)\)$")
+_BARE_PLACE = re.compile(rf"an? (?:(?:{'|'.join(sorted(GENERAL_WORDS))}) )*(?:{_SETTLEMENT}|community)")
+_INVENTED = re.compile(
+    r".{0,35}\b(?:character(?! actor| actress)|fictional|fictitious|god|goddess|mytholog\w+)\b"
+)
+_OFFICE = re.compile(
+    r"(?:the )?((?:(?:\d+\w\w|Prime|Vice|Grand) )*(\w+)(?: consort)? of (?:the )?[A-Z][\w-]+"
+    r"(?:,? (?:and |of )?[A-Z][\w-]+(?! of))*)"
+    r"(?=\.$|,? (?:from|between|until|since|for|in|during|who|and (?:the|an?)) )"
+)
+_NOUN_GROUP_END = re.compile(rf"[,;]|\.(?: |$)| (?:{'|'.join(sorted(FUNCTION_WORDS))}|best|known|He|She) ")
 _IDENTIFYING = ("in", "by", "from", "near", "on")
 
 
@@ -69,7 +89,11 @@ def describe(
     opening, categories = read_opening(text), list(categories)
     defining, english = defining_phrase(title, opening), is_english(language)
     person = is_person(opening, categories) and not _EVENT.match(title)
-    dates = life_dates(opening if defining else read_opening(""), categories, english) if person else ""
+    person = person and not _INVENTED.match(opening.predicate)
+    dates = ""
+    if person:
+        own = opening if defining or is_about(title, opening) else read_opening("")
+        dates = life_dates(own, categories, english)
     known = {_stem(word) for word in words(f"{title} {heading}")}
     if description and not _NO_DESCRIPTION.match(description):
         if not english:
@@ -79,14 +103,20 @@ def describe(
         if given and (given[1] == dates or given[1].startswith(("born", "died"))):
             description, dates = description[: given.start()], given[1]
         phrase = _uncapitalised(description)
+    elif english and (work := _BY_A_MAKER.search(title)):
+        return Description(_year_of(work[1], categories))
     elif defining and in_english(opening):
         phrase = _shortened(_plainer(defining, opening, person), person, known)
+        if ", " in title.partition(" (")[0] and _BARE_PLACE.fullmatch(phrase):
+            phrase = ""  # the comma says that it is a place
         if phrase.startswith("a") and unqualified(title) == title:
             phrase += _where(phrase.rpartition(" ")[2], categories, text, known)
     else:
         phrase = _whole(defining) if defining else ""
     if dates and english and not phrase:
         phrase = _occupation(categories, f"{opening.subject} {opening.predicate}")
+    if person and english and not phrase:
+        phrase = _role(title, opening, bool(dates))
     if dates.startswith("born") and dates in title:
         dates = ""
     return Description(phrase if _adds_to(phrase, known) else "", dates)
@@ -96,11 +126,16 @@ def _plainer(phrase: Phrase, opening: Opening, person: bool) -> Phrase:
     said = phrase.up_to(phrase.clause_end())
     if person:
         said = _IN_OFFICE.sub("", said)
-    for wordy, plain in _PLAINER:
-        said = wordy.sub(plain, said)
+    said = _in_plain_words(said)
     if opening.verb == "was" and phrase.tokens[0] == "a" and phrase.tokens[1] in SETTLEMENTS | {"country"}:
         said = "a former" + said[1:]
     return Phrase(said)
+
+
+def _in_plain_words(said: str) -> str:
+    for wordy, plain in _PLAINER:
+        said = wordy.sub(plain, said)
+    return said
 
 
 def _shortened(phrase: Phrase, person: bool, known: set[str]) -> str:
@@ -118,6 +153,8 @@ def _shortened(phrase: Phrase, person: bool, known: set[str]) -> str:
         else:  # "a device" says little, and "a device that cools food" is short enough
             wanted = len(core) == 2 and longer[0] == len(phrase.tokens)
         end = longer[0] if wanted else end
+    if not _adds_to(phrase.up_to(end), set()):
+        end = next((later for later in longer if _adds_to(phrase.up_to(later), set())), end)
     said = _without_known_places(phrase.up_to(end), known)
     return re.sub("^(?:an?|the) ", "", said) if person else said
 
@@ -131,7 +168,7 @@ def _without_known_places(said: str, known: set[str]) -> str:
     if not places or " and " in places[2] or " or " in places[2]:
         return said
     kept = list(takewhile(lambda place: _adds_to(place, known), places[2].split(", ")))
-    return f"{places[1]} in {', '.join(kept[:2])}" if kept else places[1]
+    return f"{places[1]} in {', '.join(kept[:2])}" if kept else re.sub(" (?:found|based)$", "", places[1])
 
 
 def _where(noun: str, categories: list[str], text: str, known: set[str]) -> str:
@@ -141,6 +178,33 @@ def _where(noun: str, categories: list[str], text: str, known: set[str]) -> str:
         named[2] for named in found if _stem(named[1].lower()) == _stem(noun) and named[2] in text
     )
     return next((f" in {place}" for place in places if _adds_to(place, known)), "")
+
+
+def _year_of(work: str, categories: list[str]) -> str:
+    """All that editors add where the title names the maker: [[Halo (Beyoncé song)]], 2008."""
+    years = (re.fullmatch(rf"(\d{{4}}) (?:{work}|single|book)s", name) for name in categories)
+    return min((year[1] for year in years if year), default="")
+
+
+def _role(title: str, opening: Opening, is_dated: bool) -> str:
+    """For a person whose sentence is no plain definition: the office, or the noun with its adjectives.
+
+    >>> _role("Ann", read_opening("Ann (1900–1950) was Queen of Kent until she fled to Bath."), True)
+    'Queen of Kent'
+    >>> _role("Ann", read_opening("Ann was born in Bath. She is a Welsh poet and has won prizes."), False)
+    'Welsh poet'
+    """
+    again = re.match("(?:He|She) (?:is|was) (.*)", opening.second_sentence)
+    is_about_them = is_dated or is_about(title, opening)
+    for predicate in (opening.predicate if is_about_them else "", again[1] if again else ""):
+        if (office := _OFFICE.match(predicate)) and office[2].lower() in lexicon().person_nouns:
+            return office[1]
+        if predicate.startswith(("a ", "an ")):
+            group = _NOUN_GROUP_END.split(_in_plain_words(predicate).partition(" ")[2])[0]
+            noun = group.rpartition(" ")[2].lower()
+            if noun in lexicon().person_nouns and 0 < group.count(" ") < _SHORT and is_sound(group):
+                return group
+    return ""
 
 
 def _occupation(categories: list[str], sentence: str) -> str:

@@ -1,4 +1,4 @@
-"""English words as openings use them. benchmarks/descriptions.py learns the two large sets."""
+"""English words as openings use them. benchmarks/descriptions.py learns the three large sets."""
 
 import json
 from functools import cache
@@ -33,6 +33,11 @@ VAGUE_NOUNS = _set(
     "plan point process rank series situation society state substance system technique thing things time "
     "title tool type way woman words"
 )
+# Nor do these say enough alone, though they may end a phrase: "an astronomical event".
+GENERAL_WORDS = _set(
+    "big certain character common era event general important large little main major measure mid particular "
+    "phenomenon quantity region rules set sign simple sized small special team tools very"
+)
 # Not even an adjective helps these: "a Latin word [for ...]".
 DEPENDENT_NOUNS = _set(
     "abbreviation acronym authority expert expression figure name phrase specialist term word"
@@ -43,9 +48,10 @@ SETTLEMENTS = _set("borough city commune county district hamlet municipality tow
 class Lexicon(NamedTuple):
     nouns: frozenset[str]  # words that can end "a ..."
     common_words: frozenset[str]  # those that start a definition and are no names
+    person_nouns: frozenset[str]  # those that define only people: "singer"
 
 
 @cache
 def lexicon() -> Lexicon:
     learned = json.loads(files(__package__).joinpath("lexicon.json").read_bytes())
-    return Lexicon(_set(learned["nouns"]), _set(learned["common words"]))
+    return Lexicon(_set(learned["nouns"]), _set(learned["common words"]), _set(learned["person nouns"]))

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from subdag_loaders.common.sentences import sentences_of
+from subdag_neo.matching.lexicon import ADVERBS, CONJUNCTIONS, FUNCTION_WORDS, POSTMODIFIERS
 
 _READ = 700  # characters; a first sentence with long brackets still fits
 _BRACKETS = re.compile(r"\s*(?:\((?:[^()]|\([^()]*\))*\)|\[[^][]*\]|（[^（）]*）)")
@@ -11,6 +12,8 @@ _SPACES = re.compile(r"[^\S\n]{2,}")
 _COPULA = re.compile(
     r",? (is|was|are|were|ist|war|sind|waren|est|était|es|fue|è|é|foi|är|var|er|[—–](?= [^\W\d])) "
 )
+_WORD = re.compile(r"[\w-]+")
+_PHRASE_ENDS = FUNCTION_WORDS - CONJUNCTIONS
 
 
 class Opening(NamedTuple):
@@ -40,6 +43,20 @@ second_sentence='It has moons.')
     return Opening(
         text[:end], _unblanked(subject), verb[1] if verb else "", _unblanked(predicate), _unblanked(second)
     )
+
+
+def head_noun(predicate: str) -> str:
+    """
+    >>> head_noun("a large airline based in Iowa."), head_noun("an actor and singer.")
+    ('airline', 'singer')
+    """
+    head = ""
+    for word in _WORD.findall(predicate[:80].lower())[1:]:
+        if word in _PHRASE_ENDS:
+            break
+        if not (word.endswith("ed") or word in POSTMODIFIERS or word in ADVERBS or word in CONJUNCTIONS):
+            head = word
+    return head
 
 
 def _unblanked(text: str) -> str:

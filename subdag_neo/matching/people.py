@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from subdag_neo.matching.openings import Opening
+from subdag_neo.matching.lexicon import lexicon
+from subdag_neo.matching.openings import Opening, head_noun
 
 _YEAR = r"(\d{1,4}(?: BC)?)"
 _BORN = re.compile(
@@ -26,11 +27,21 @@ _SPAN = re.compile(
 _BIRTH = re.compile(
     rf"\b(?:[Bb]orn|b\.):? (?:[^\d;]*?(?:, | on | in ))??(?:on |in )?{_DAY}?(\d{{4}}){_PLACE}$"
 )
+_PERSONAL_NAME = re.compile(r"(?!(?:The|An?|In) )[A-Z][^\s:\d]*(?: [^\sa-z&\d][^\s:\d]*){1,4}")
 _SHORTEST_LIFE, _LONGEST_LIFE = 16, 122  # a shorter span is more often a reign
 _EARLIEST_LIVING = 1910
 
 
 def is_person(opening: Opening, categories: Iterable[str]) -> bool:
+    return has_a_life(opening, categories) or (
+        opening.verb in ("is", "was")
+        and not opening.second_sentence.startswith(("It ", "Its ", "The "))
+        and bool(_PERSONAL_NAME.fullmatch(opening.subject))
+        and head_noun(opening.predicate) in lexicon().person_nouns
+    )
+
+
+def has_a_life(opening: Opening, categories: Iterable[str]) -> bool:
     """A span of years is not enough, since wars have one too."""
     if any(_PEOPLE.match(name) or _BORN.fullmatch(name) or _DIED.fullmatch(name) for name in categories):
         return True

@@ -79,6 +79,8 @@ class Phrase:
             return last not in ("", ",")
         if last in FUNCTION_WORDS or last in ADVERBS:
             return False
+        if last == "being" and self._is_participle(end):
+            return False
         if self._padded[end] in RELATIVES and not last.endswith(("ed", "ing", "such", "so")):
             return last not in POSTMODIFIERS
         return not lexicon().nouns.isdisjoint([last, last.removesuffix("s")])

@@ -39,6 +39,19 @@ from subdag_neo.matching.descriptions import describe
         ("History of Spar", "History is the study of the past.", ""),
         ("Spar", "Spar ist eine Handelskette.", "eine Handelskette"),
         ("Rēzne", "Rēzne — upe Latgolā.", "upe Latgolā"),
+        ("Ann Spar", "Ann Spar (born 1950) is a famous Emmy Award-winning Irish poet.", "Irish poet"),
+        ("Ann Spar", "Ann Spar (1900–1950) was Queen of Kent from 1920. She sang.", "Queen of Kent"),
+        ("Ann Spar", "Ann Spar was born in Bath. She is a Welsh poet and has a kite.", "Welsh poet"),
+        ("Spar", "Spar is a fictional sailor. He is old.", "a fictional sailor"),
+        ("Spar", "The Kingdom of Spar is a country in Asia.", "a country in Asia"),
+        ("Spar", 'Spar is a commune of the Aube "département" in France.', "a commune in Aube"),
+        # A vague phrase goes on until it says something.
+        (
+            "Spar",
+            "Spar is a small object used to pluck the strings of a harp.",
+            "a small object used to pluck the strings of a harp",
+        ),
+        ("Spar", "Spar is a set of tools.", ""),
         # The article is not the subject, or the sentence defines nothing.
         ("Spar Memorial", "Ann Spar was the 16th mayor of Bath.", ""),
         ("Spar thermometer", "The mercury in a Spar thermometer is a dense liquid.", ""),
@@ -59,6 +72,9 @@ def test_what_the_title_or_the_heading_says_is_left_out():
     opening = "Spar is a city in Ash County, Ohio, United States."
     assert describe("Spar, Ohio", opening).phrase == "a city in Ash County"
     assert describe("Spar", "Spar is a city in Ohio.", heading="Ohio").phrase == "a city"
+    assert describe("Spar, Ohio", "Spar is a small city in Ohio.").phrase == ""
+    song = describe("Spar (Abba song)", "Spar is a song by Abba.", categories=["1975 songs"])
+    assert song.phrase == "1975"
     assert describe("Spar (band)", "Spar is a band.").phrase == ""
 
 
