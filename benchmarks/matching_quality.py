@@ -8,10 +8,13 @@ The model-labelled pages of labelled_matches.jsonl are fitted on, and never scor
 
 import argparse
 import json
+import math
 import zlib
-from collections import ChainMap, Counter
+from collections import ChainMap, Counter, defaultdict
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from matching_data import EditorsPage, editors_pages, labelled_pages, vital_wiki, wiki_in
@@ -20,17 +23,20 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from subdag_loaders.errors import NotFoundError
 from subdag_neo import matching
 from subdag_neo.matching.candidates import find_candidates
-from subdag_neo.matching.features import Features, frames
+from subdag_neo.matching.features import USUAL_SHARE, Features, patterns
 from subdag_neo.matching.keywords import Keyword
 from subdag_neo.matching.memory import MemoryTitles
 from subdag_neo.matching.pages import find_page
-from subdag_neo.matching.pool import gather
+from subdag_neo.matching.patterns import frames
+from subdag_neo.matching.pool import Member, Pool, gather
 from subdag_neo.matching.ranker import Ranker
 from subdag_neo.matching.words import unqualified, words
 
-FOLDS, DEPTH, TREES, POOL = 5, 4, 200, 300
+FOLDS, DEPTH, TREES, POOL = 5, 4, 300, 300
 RISING = [
     "rate of",
+    "listed with",
+    "views beside",
     "named ",
     "uses ",
     "is a variant",
@@ -48,7 +54,9 @@ FALLING = [
     "initials found",
     "first use",
     "rank among",
-    "stands for",
+    "siblings",
+    "extends",
+    "holds another",
 ]
 Examples = tuple[list[dict[str, float]], list[bool]]
 
@@ -82,37 +90,78 @@ class FrameRates:
         return round(pages / (self._titles[frame] + 20), 3) if pages >= 2 else 0.0
 
 
-def examples_of(page: EditorsPage, wikis: list[MemoryTitles], rates: FrameRates) -> Examples:
+class Judged(NamedTuple):
+    """The doubtful matches of a page in one wiki, and whether each is listed."""
+
+    pool: Pool
+    listed: dict[Member, bool]
+
+
+def judged(page: EditorsPage, wiki: MemoryTitles) -> Judged:
+    gold = page.gold(wiki)
+    keyword, _, meanings = find_page(wiki, wiki.site, page.keyword, POOL)
+    pool = gather(wiki, keyword, meanings, POOL)
+    doubtful = [m for m in pool.members if m.names and not (m.meaning or m.disambiguation or m.coded)]
+    if page.unlisted is not None:
+        doubtful = [member for member in doubtful if member.title in {*gold, *page.unlisted}]
+    elif page.links_a_name_page:  # which has the holders of the name, so their absence says nothing
+        doubtful = [m for m in doubtful if m.title in gold or not (m.holder or m.has_one_name)]
+    return Judged(pool, {member: member.title in gold for member in doubtful})
+
+
+class Shares:
+    """The listed share of the matches that have some pattern. A rare pattern stays near the usual share."""
+
+    def __init__(self, pages: dict[str, list[Judged]]) -> None:
+        self._of_page: dict[str, dict[str, np.ndarray]] = {}
+        self._totals: dict[str, np.ndarray] = defaultdict(int)
+        for title, wikis in pages.items():
+            matches = {
+                (member.title, pattern): listed
+                for pool, members in wikis
+                for member, listed in members.items()
+                for pattern in patterns(pool, member, member.title).values()
+                if pattern
+            }
+            own = self._of_page[title] = defaultdict(int)
+            for (_, pattern), listed in matches.items():
+                own[pattern] += np.array([listed, 1])
+                self._totals[pattern] += np.array([listed, 1])
+        shares = {pattern: self._share(*self._totals[pattern]) for pattern in sorted(self._totals)}
+        self.shares = {pattern: share for pattern, share in shares.items() if share != USUAL_SHARE}
+
+    def without(self, page: EditorsPage) -> ChainMap[str, float]:
+        own = self._of_page.get(page.title, {})
+        return ChainMap({p: self._share(*self._totals[p] - counts) for p, counts in own.items()}, self.shares)
+
+    @staticmethod
+    def _share(listed: int, seen: int) -> float:
+        """In coarse steps, or the trees would tell a page's own labels from what they take off the total."""
+        if seen < 3 and listed < 2:
+            return USUAL_SHARE
+        share = (listed + 3 * USUAL_SHARE) / (seen + 3)
+        return round(USUAL_SHARE * 1.5 ** round(math.log(share / USUAL_SHARE, 1.5)), 4)
+
+
+def examples_of(page: EditorsPage, wikis: list[Judged], rates: FrameRates, shares: Shares) -> Examples:
     rows, labels = [], []
-    for wiki in wikis:
-        if (gold := page.gold(wiki)) or page.unlisted:
-            keyword, _, meanings = find_page(wiki, wiki.site, page.keyword, POOL)
-            pool = gather(wiki, keyword, meanings, POOL)
-            features = Features(pool, rates.without(page))
-            doubtful = [m for m in pool.members if m.names and not (m.meaning or m.disambiguation)]
-            if page.unlisted is not None:
-                doubtful = [member for member in doubtful if member.title in {*gold, *page.unlisted}]
-            elif page.links_a_name_page:  # which has the holders of the name, so their absence says nothing
-                doubtful = [
-                    member
-                    for member in doubtful
-                    if member.title in gold or not (member.holder or member.has_one_name)
-                ]
-            rows += [features.of(member, member.title) for member in doubtful]
-            labels += [member.title in gold for member in doubtful]
+    for pool, members in wikis:
+        features = Features(pool, rates.without(page), shares.without(page))
+        rows += [features.of(member, member.title) for member in members]
+        labels += members.values()
     return rows, labels
 
 
-def fit(examples: list[Examples], rates: FrameRates) -> dict:
+def fit(examples: list[Examples], rates: FrameRates, shares: Shares) -> dict:
     """The ranker as plain data."""
     rows = [row for page_rows, _ in examples for row in page_rows]
     names, values = list(rows[0]), np.array([list(row.values()) for row in rows], float).round(4)
     model = HistGradientBoostingClassifier(
-        learning_rate=0.08,
+        learning_rate=0.1,
         max_iter=TREES,
         max_depth=DEPTH,
-        min_samples_leaf=40,
-        l2_regularization=15,
+        min_samples_leaf=20,
+        l2_regularization=8,
         max_features=0.2,
         monotonic_cst=[name.startswith(tuple(RISING)) - name.startswith(tuple(FALLING)) for name in names],
         early_stopping=False,
@@ -122,6 +171,7 @@ def fit(examples: list[Examples], rates: FrameRates) -> dict:
     data = {
         "features": names,
         "frame_rates": rates.rates,
+        "shares": shares.shares,
         "bias": round(model._baseline_prediction.item(), 4),
     }
     data |= {"splits": splits, "thresholds": thresholds, "leaves": leaves}
@@ -146,31 +196,45 @@ def completed(nodes: np.ndarray) -> tuple[list[int], list[float], list[float]]:
     )
 
 
-def counts(page: EditorsPage, wiki: MemoryTitles, ranker: Ranker) -> list[int]:
-    """Editors' entries; ours; those in both; editors' among our best 20; plain meanings; those in both."""
+def counts(page: EditorsPage, wiki: MemoryTitles, ranker: Ranker) -> Counter[str]:
     gold = page.gold(wiki)
     try:
         found = find_candidates(wiki, page.keyword, ranker=ranker)
     except NotFoundError:
-        return [len(gold), 0, 0, 0, 0, 0]
+        return Counter(gold=len(gold))
     unscored = {page.keyword, *(hit.title for hit in wiki.hits(found.titles) if hit.disambiguation)}
     matches = [match for match in found.matches if match.title not in unscored]
     entries = {match.title for match in matches if match.likely}
     plain = {match.title for match in matches if match.probability == 1}
-    best = [match.title for match in matches[:20]]
-    return list(map(len, [gold, entries, gold & entries, gold.intersection(best), plain, gold & plain]))
+    # Editors link a page of the name's holders. This wiki lacks that page, so we list the holders instead.
+    holders = {match.title for match in matches if match.holder and page.links_a_name_page}
+    return Counter(
+        gold=len(gold),
+        ours=len(entries),
+        right=len(gold & entries),
+        standing_in=len(entries & holders - gold),
+        best=len(gold.intersection(match.title for match in matches[:20])),
+        pool=len(gold.intersection(found.titles)),
+        plain=len(plain),
+        plain_right=len(gold & plain),
+    )
 
 
-def report(name: str, pages: list[list[int]]) -> None:
+def report(name: str, pages: list[Counter[str]]) -> None:
     for least in (1, 3):
-        table = np.array([page for page in pages if page[0] >= least])
-        gold, ours, right, among_best, plain, plain_right = table.sum(axis=0)
+        chosen = [page for page in pages if page["gold"] >= least]
+        total = sum(chosen, Counter())
+        gold, ours, right = total["gold"], total["ours"], total["right"]
+        table = np.array([(2 * page["right"], page["gold"] + page["ours"]) for page in chosen])
         samples = table[np.random.default_rng(0).integers(len(table), size=(1000, len(table)))].sum(axis=1)
-        low, high = np.percentile(2 * samples[:, 2] / (samples[:, 0] + samples[:, 1]), [2.5, 97.5])
+        low, high = np.percentile(samples[:, 0] / samples[:, 1], [2.5, 97.5])
+        others = ours - total["standing_in"]
         print(
             f"| {name} | {least} | {len(table)} | {gold} | {right / ours:.2f} | {right / gold:.2f} "
-            f"| {2 * right / (gold + ours):.3f} ({low:.2f} to {high:.2f}) | {among_best / gold:.1%} "
-            f"| {2 * plain_right / (gold + plain):.2f} |"
+            f"| {2 * right / (gold + ours):.3f} ({low:.2f} to {high:.2f}) "
+            f"| precision {right / others:.2f}, F1 {2 * right / (gold + others):.3f} "
+            f"| {total['best'] / gold:.1%} | {total['pool'] / gold:.1%} "
+            f"| {2 * total['plain_right'] / (gold + total['plain']):.2f} |"
         )
 
 
@@ -194,25 +258,35 @@ def main() -> None:
     training = [page for page in pages if not page.set_aside]
     labelled = labelled_pages()
     rates = FrameRates(training + labelled, {title for wiki in wikis.values() for title in wiki.articles})
-    examples = {page.title: examples_of(page, list(wikis.values()), rates) for page in training}
-    fold_of = {page.title: zlib.crc32(page.title[::-1].encode()) % FOLDS for page in training}
-    simple_wikis = list(wikis.values())[:4]
-    examples |= {page.title: examples_of(page, simple_wikis, rates) for page in labelled}
+    matches = {
+        page.title: [judged(page, wiki) for wiki in wikis.values() if page.gold(wiki)] for page in training
+    }
+    whole, *poorer = list(wikis.values())[:4]
+    for page, wiki in zip(labelled, cycle(poorer)):
+        matches[page.title] = [judged(page, whole), judged(page, wiki)]
+    shares = Shares(matches)
+    examples = {p.title: examples_of(p, matches[p.title], rates, shares) for p in training + labelled}
+    fold_of = {title: zlib.crc32(title[::-1].encode()) % FOLDS for title in examples}
     rankers = [
-        Ranker.from_dict(fit([examples[title] for title in examples if fold_of.get(title) != fold], rates))
+        Ranker.from_dict(
+            fit([examples[title] for title in examples if fold_of[title] != fold], rates, shares)
+        )
         for fold in range(FOLDS)
     ]
 
-    print("| Pages | Least entries | Pages | Entries | Precision | Recall | F1 (95%) | Best 20 | Plain F1 |")
-    print("|---" * 9 + "|")
+    def ranker_for(page: EditorsPage) -> Ranker:
+        return replace(
+            rankers[fold_of[page.title]], frame_rates=rates.without(page), shares=shares.without(page)
+        )
+
+    print("| Pages | Least entries | Pages | Entries | Precision | Recall | F1 (95%) ", end="")
+    print("| Holders as a name page | Best 20 | In the pool | Plain F1 |\n" + "|---" * 11 + "|")
     for name, wiki in wikis.items():
         scores = [
-            counts(page, wiki, replace(rankers[fold_of[page.title]], frame_rates=rates.without(page)))
-            for page in training
-            if page.scored and page.gold(wiki)
+            counts(page, wiki, ranker_for(page)) for page in training if page.scored and page.gold(wiki)
         ]
         report(f"Cross-validated{name}", scores)
-    data = fit(list(examples.values()), rates)
+    data = fit(list(examples.values()), rates, shares)
     if arguments.set_aside:
         ranker = Ranker.from_dict(data)
         report(

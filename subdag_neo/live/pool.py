@@ -15,7 +15,9 @@ from subdag_neo.cleaning.maintenance import disambiguation_pages
 from subdag_neo.editing.entries import ListedTitles, listed_titles
 from subdag_neo.matching import words
 from subdag_neo.matching.candidates import find_candidates
+from subdag_neo.matching.keywords import Keyword
 from subdag_neo.matching.memory import MemoryTitles
+from subdag_neo.matching.pages import is_english
 from subdag_neo.options import Options
 
 _FULL_HITS = 20  # search hits that are fetched in full even if their titles are no meanings
@@ -38,7 +40,8 @@ class LivePool:
         found = wiki.find(base)
         meanings = [*found.qualified, *(hit for hit in found.in_title if _is_meaning(hit, found.spelling))]
         self._hits = self._other_hits(found, meanings)
-        sure = [*titles, *self._linked(), keyword, *meanings, f"The {base}", f"{base}s"]
+        places = chain.from_iterable(Keyword(base, is_english(wiki.site.language)).places)
+        sure = [*titles, *self._linked(), keyword, *meanings, f"The {base}", f"{base}s", *places]
         wiki.fetch([*sure, *self._hits[:_FULL_HITS]], spare=self._hits)
         if not self._own_pages():  # it may have another language's qualifier, or other capitals
             wiki.fetch_wikitexts(sorted(self._disambiguation_pages() & set(wiki.titles_of(meanings))))

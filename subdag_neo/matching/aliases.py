@@ -9,7 +9,7 @@ LONGEST_INITIALS = 6
 _LONGEST_ALIAS = 4  # words
 MINOR_WORDS = frozenset(["of", "the", "and", "for", "in", "on", "to", "at", "a", "de", "s"])
 _NO_NAMES = re.compile(
-    r"\([^()]*\d{3}[^()]*\)|\w+ ?:|\bIPA\b(?!\))|^In [^,]*,"
+    r"\([^()]*\d{3}[^()]*\)|\w+ ?:|\([A-Z]\w+,? (?=[\"“])|\bIPA\b(?!\))|^In [^,]*,"
 )  # dates, "Latin:", "In music,"
 _BETWEEN_NAMES = re.compile(
     r"""[(),;/"“”]|\b(?:or|and|also|as|aka|called|short|for|simply|just|often|sometimes|abbreviated|to"""

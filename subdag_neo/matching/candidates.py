@@ -88,8 +88,7 @@ def _in_own_data(index: TitleIndex, keyword: str, limit: int) -> _Found:
 def _in_wiki(index: TitleIndex, site: Site, typed: str, limit: int, ranker: Ranker) -> _Found:
     keyword, own_page, meanings = find_page(index, site, typed, 2 * limit)  # the own page has few views
     pool = gather(index, keyword, meanings, limit)
-    articles = {member.title: member.profile for member in pool.members if not member.disambiguation}
-    primary = next((t for t, profile in articles.items() if keyword.text in (t, *profile.redirects)), None)
+    primary = pool.primary.title if pool.primary else None
     views = {
         member.title: member.profile.views
         for member in pool.members

@@ -3,8 +3,9 @@
 import re
 
 from subdag_neo.matching.aliases import LONGEST_INITIALS, key
+from subdag_neo.matching.codes import places_coded
 from subdag_neo.matching.terms import alias_phrase, initials_phrase
-from subdag_neo.matching.words import containing_phrases, meaning_phrases, unqualified, words
+from subdag_neo.matching.words import containing_phrases, index_terms, meaning_phrases, unqualified, words
 
 _SHORTEST_STEM = 4  # letters; too many words start with fewer
 _NAME_LIST = re.compile(
@@ -22,6 +23,9 @@ class Keyword:
             ending = "es" if text.endswith(("s", "x", "z", "ch", "sh")) else "s"
             self.plural = words(re.sub("(?<=[^aeiou])y$", "ie", text) + ending)
         self.variants = [self.plural, ["the", *self.words], ["the", *self.plural]] if english else []
+        self.in_any_case = re.compile(rf"\b{re.escape(text)}\b", re.IGNORECASE)
+        self.in_quotes = re.compile(rf'(?:called|known as) [^.]{{0,50}}?["“](?i:{re.escape(text)})[,.]?["”]')
+        self.places = places_coded(text) if english else []
 
     def searches(self) -> dict[str, list[str]]:
         """The phrases that find its pool. Each search has a limit of its own, so none crowds another out."""
@@ -36,6 +40,7 @@ class Keyword:
             if one_word and len(self.key) <= LONGEST_INITIALS
             else [],
             "compounds": [f"{self.key}*"] if one_word and len(self.key) >= _SHORTEST_STEM else [],
+            "codes": [index_terms([title]) for titles in self.places for title in titles],
         }
 
     def position(self, name: list[str]) -> int | None:

@@ -10,6 +10,7 @@ from subdag_neo.matching.keywords import Keyword
 from subdag_neo.matching.words import containing_phrases, unqualified, words
 
 _SPELLINGS_COUNTED = 50
+_LONGEST_ABBREVIATION = 3  # letters: "PA" is no slip for "Pa", as "KITE" is for "Kite"
 
 
 class KeywordPage(NamedTuple):
@@ -35,7 +36,8 @@ def find_page(index: TitleIndex, site: Site, typed: str, limit: int) -> KeywordP
     titles = [hit.title for hit in sorted(meanings.best, key=lambda hit: hit.disambiguation)]
     spellings = [spelt for title in titles for spelt in (title, unqualified(title))]
     spellings = [spelt for spelt in spellings if words(spelt) == words(name)]
-    if name not in spellings and (spellings or typed.islower()):
+    is_abbreviation = typed.isupper() and len(typed) <= _LONGEST_ABBREVIATION
+    if name not in spellings and not is_abbreviation and (spellings or typed.islower()):
         commonest = _commonest_spelling(index, [*spellings[:1], name, name.upper()])
         if commonest != name:
             name = commonest

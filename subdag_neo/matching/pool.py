@@ -9,18 +9,24 @@ from typing import Literal
 from subdag_neo.matching.aliases import abbreviates_another, initials, names_given_later, names_in_lead
 from subdag_neo.matching.index import Hits, Profile, TitleIndex
 from subdag_neo.matching.keywords import Keyword
-from subdag_neo.matching.openings import Opening, read_opening
+from subdag_neo.matching.lexicon import FUNCTION_WORDS
+from subdag_neo.matching.openings import Opening, head_noun, read_opening
 from subdag_neo.matching.people import is_person
 from subdag_neo.matching.words import unqualified, words
 
 Holder = Literal["surname", "given name"]
 
-_LIMITS = {"epithets": 30, "aliases": 50, "initials": 100, "compounds": 30}
+_LIMITS = {"epithets": 30, "aliases": 50, "initials": 100, "compounds": 30, "codes": 50}
 _TEXT_READ = 1_000  # characters
 _JUNIOR = re.compile(r",? [JS]r\.?$")
 # "John the Baptist", "John II of France" and "Saint John" are known by the one name.
 _RANK = re.compile(r"^(?:Saint|St\.|Pope|King|Queen|Emperor|Empress|Prince|Princess) ")
 _EPITHET = re.compile(r" (?:of|the|[IVX]+)(?: .*|$)")
+_NO_PERSONAL_NAME = re.compile(r"^The | (?:of|the|and|&|in) |\d|[:!?]")
+_NO_PLACE = re.compile(r" & |['’](?:re|m|ll|t)\b|[!?]$")
+_WORKS = frozenset(["album", "band", "book", "film", "movie", "novel", "play", "poem", "single", "song"])
+_SURNAME_FIRST = re.compile(r"(?<![\w-])(?:Korean|Chinese|Taiwanese|Vietnamese|of (?:South |North )?Korea) ?")
+_ONE_SYLLABLE = re.compile("[^aeiouy]*[aeiouy]+[^aeiouy]*|nguyen")
 
 
 class Member:
@@ -29,7 +35,7 @@ class Member:
     def __init__(self, keyword: Keyword, profile: Profile, disambiguation: bool, found_by: set[str]) -> None:
         self.keyword, self.profile, self.title = keyword, profile, profile.title
         self.disambiguation, self._found_by = disambiguation, found_by
-        self.in_title = keyword.is_in(self.title)
+        self.in_title, self.coded = keyword.is_in(self.title), "codes" in found_by
 
     @cached_property
     def opening(self) -> Opening:
@@ -37,21 +43,36 @@ class Member:
 
     @cached_property
     def by_initials(self) -> bool:
-        return self.keyword.key in initials(words(unqualified(self.title)))
+        return self.keyword.key in initials(words(unqualified(self.title).replace("'s ", " ")))
 
     @cached_property
     def named_later(self) -> bool:
-        return self.keyword.key in names_given_later(self.profile.text)
+        text = self.profile.text
+        return self.keyword.key in names_given_later(text) or bool(
+            self.keyword.in_quotes.search(text, 0, 500)
+        )
 
     @cached_property
     def named_in_lead(self) -> bool:
         """The index knows bold terms too. Capitals after a person's name are an honour: "Ann Kite, PC"."""
         if self.keyword.text.isupper() and not self.by_initials and self.person:
             return False
+        if not self.by_initials and not self.keyword.text.isupper() and (self.spelling or "").isupper():
+            return False  # a ticker or a code that happens to spell a word
+        if self.keyword.key in FUNCTION_WORDS and self.spelling != self.keyword.text.upper():
+            return False
         if abbreviates_another(self.keyword.text, self.title, self.opening.lead):
             return False
         in_bold = "aliases" in self._found_by and not self.named_later
         return in_bold or self.keyword.key in names_in_lead(self.opening.lead)
+
+    @cached_property
+    def spelling(self) -> str | None:
+        """The keyword as the text first has it: "Fm" for "FM"."""
+        found = self.keyword.in_any_case.findall(self.profile.text)
+        if self.keyword.text in found or not found:
+            return self.keyword.text if found else None
+        return str(next((use for use in found if not use.islower()), found[0]))
 
     @property
     def aliased(self) -> bool:
@@ -72,7 +93,9 @@ class Member:
         if self.in_title:
             return [self.title]
         is_compound = any(word.startswith(self.keyword.key) for word in words(self.title))
-        return [self.title] * (self.aliased or self.by_initials or is_compound) + self.redirects[:1]
+        return [self.title] * (
+            self.aliased or self.by_initials or self.coded or is_compound
+        ) + self.redirects[:1]
 
     @cached_property
     def meaning(self) -> str | None:
@@ -80,23 +103,48 @@ class Member:
         if self.keyword.lists_holders(self.title):
             return self.title
         redirects = self.redirects if "meanings" in self._found_by else []  # some articles have hundreds
-        names = [self.title, *(name for name in redirects if not self._is_sort_name(name))]
+        own = [] if self._has_a_comma_of_its_own else [self.title]
+        names = [*own, *(name for name in redirects if not self._is_sort_name(name))]
         return next(filter(self.keyword.is_meaning, names), None)
 
     @cached_property
     def holder(self) -> Holder | None:
         """Whether it is a person who only has the keyword as a part of their name."""
-        if not self.in_title or self.meaning or not self.person or self.has_one_name:
+        if (
+            not self.in_title
+            or self.meaning
+            or self.keyword.text.isupper()
+            or not self.person
+            or self.has_one_name
+        ):
             return None
-        name, wanted = words(_JUNIOR.sub("", unqualified(self.title))), self.keyword.words
-        if name[-len(wanted) :] == wanted:
+        name = _JUNIOR.sub("", unqualified(self.title))
+        if _NO_PERSONAL_NAME.search(name):
+            return None
+        parts, size = name.split(), len(self.keyword.text.split())
+        if words(" ".join(parts[-size:])) == self.keyword.words:
             return "surname"
-        return "given name" if name[: len(wanted)] == wanted else None
+        if words(" ".join(parts[:size])) != self.keyword.words:
+            return None
+        return "surname" if self._has_surname_first(parts) else "given name"
 
     @cached_property
     def has_one_name(self) -> bool:
         name = _EPITHET.sub("", _RANK.sub("", unqualified(self.title)))
         return self.person and words(name) == self.keyword.words
+
+    @property
+    def _has_a_comma_of_its_own(self) -> bool:
+        """As "Sugar, We're Goin Down" has, where "Sugar, Ohio" has a qualifier."""
+        if not self.title.startswith(f"{self.keyword.text}, "):
+            return False
+        return bool(_NO_PLACE.search(self.title)) or head_noun(self.opening.predicate) in _WORKS
+
+    def _has_surname_first(self, name: list[str]) -> bool:
+        """As in "Lee Myung-bak" and "Yao Ming"."""
+        said = " ".join([self.opening.predicate, *self.profile.categories])
+        is_short = _ONE_SYLLABLE.fullmatch(words(name[0])[0])
+        return bool(is_short and _SURNAME_FIRST.search(said)) and not re.search("American|Hong Kong", said)
 
     def _is_sort_name(self, redirect: str) -> bool:
         """Wikis have redirects such as "Lincoln, Abraham" and "Lincoln, Battle of"."""
@@ -112,6 +160,11 @@ class Pool:
     found: dict[str, Hits]  # by the name of the search
     wiki_size: int
 
+    @cached_property
+    def primary(self) -> Member | None:
+        articles = (member for member in self.members if not member.disambiguation)
+        return next((m for m in articles if self.keyword.text in (m.title, *m.profile.redirects)), None)
+
 
 def gather(index: TitleIndex, keyword: Keyword, meanings: Hits, limit: int) -> Pool:
     """The pool around the meanings, with up to `limit` of the names that hold the keyword."""
@@ -123,6 +176,7 @@ def gather(index: TitleIndex, keyword: Keyword, meanings: Hits, limit: int) -> P
         found[name] = (
             index.search(searches[name], most) if searches[name] and name != needless else Hits([], 0)
         )
+    found["codes"] = _coded(keyword, found["codes"])
     hits = {hit.title: hit for search in found.values() for hit in search.best}
     titles = sorted(hits, key=lambda title: (-(hits[title].views or 0), title))
     found_by = defaultdict(set)
@@ -134,3 +188,11 @@ def gather(index: TitleIndex, keyword: Keyword, meanings: Hits, limit: int) -> P
         for profile in index.profiles(titles, _TEXT_READ)
     ]
     return Pool(keyword, members, found, index.size)
+
+
+def _coded(keyword: Keyword, found: Hits) -> Hits:
+    """The one article of each place, among all that have its name."""
+    articles = {hit.title: hit for hit in found.best if not hit.disambiguation}
+    hits = (next(filter(None, map(articles.get, titles)), None) for titles in keyword.places)
+    best = list(dict.fromkeys(filter(None, hits)))
+    return Hits(best, len(best))

@@ -18,6 +18,7 @@ class Ranker:
 
     features: list[str]
     frame_rates: Mapping[str, float]
+    shares: Mapping[str, float]
     bias: float
     splits: Ints  # the feature that each inner node tests
     thresholds: Floats  # a larger value goes right

@@ -10,11 +10,13 @@ from subdag_neo.matching.ranker import Ranker
 
 # Editors list only some of what they might, so F1 peaks well below a probability of one half.
 LIKELY = 0.3
-_LIKELY_SURNAME = 0.2  # lower, since editors often leave such people to a name page, which this wiki lacks
-_MOST_HOLDERS = 10  # editors move a longer list to a page of its own
+_LIKELY_COMPOUND = 0.4  # a longer name on the page is a worse fault than one that is left for review
+# A longer list needs a page of its own. Readers seldom look for a person by the given name.
+_MOST_HOLDERS: dict[Holder, int] = {"surname": 100, "given name": 25}
 _KNOWN_BY_THE_NAME = 0.5
 _WORTH_SHOWING = 0.02  # for an article with no name that holds the keyword
 _BY_REDIRECT = 0.5  # redirects are many, and editors list them less than titles; no data set has them
+_CODE = 0.5  # that editors list a country or a state under its code
 _ONE_NAME = 0.75  # of people such as "John the Baptist", editors list this share where there is no name page
 
 
@@ -38,22 +40,26 @@ def rank(pool: Pool, ranker: Ranker) -> list[Match]:
     """The likely matches, then the rest. Equally probable ones keep the pool's order."""
     scored = _scored(pool, ranker)
     has_name_page = any(pool.keyword.lists_holders(member.title) for member in pool.members)
-    holders = _holders_to_list(scored, has_name_page)
+    holding = pool.found["holding"]
+    holders = _holders_to_list(scored, not has_name_page and holding.total == len(holding.best))
     matches = []
     for member, (probability, name) in scored.items():
         if member.has_one_name and not has_name_page:
             probability = max(probability, _ONE_NAME)
+        if member.coded:
+            probability = max(probability, _CODE)
         if re.fullmatch(r"The .* \(.*\)", member.title) and pool.keyword.is_variant(member.title):
-            probability = max(probability, LIKELY)  # "The Apple (film)" goes by the word, like "Apple (film)"
+            probability = max(probability, _LIKELY_COMPOUND)  # "The Apple (film)" is like "Apple (film)"
         if probability >= _WORTH_SHOWING or member.in_title or member.redirects:
-            likely = member in holders if member.holder else probability >= LIKELY
+            least = _LIKELY_COMPOUND if member.in_title else LIKELY
+            likely = member in holders if member.holder else probability >= least
             matches.append(Match(member.title, probability, likely, _via(member, name), member.holder))
     return sorted(matches, key=lambda match: (not match.likely, -match.probability))
 
 
 def _scored(pool: Pool, ranker: Ranker) -> dict[Member, _Scored]:
     """Each member by its best name, in the pool's order."""
-    features = Features(pool, ranker.frame_rates)
+    features = Features(pool, ranker.frame_rates, ranker.shares)
     named = [(member, name) for member in pool.members if not member.meaning for name in member.names]
     probabilities = ranker.probabilities([features.of(member, name) for member, name in named]).tolist()
     best = {member: _Scored(1.0, member.meaning) for member in pool.members if member.meaning}
@@ -63,18 +69,16 @@ def _scored(pool: Pool, ranker: Ranker) -> dict[Member, _Scored]:
     return {member: best[member] for member in pool.members if member in best}
 
 
-def _holders_to_list(scored: dict[Member, _Scored], has_name_page: bool) -> set[Member]:
-    """The best known, up to a section's worth. Beside a name page, only one who is known by it."""
+def _holders_to_list(scored: dict[Member, _Scored], lists_all: bool) -> set[Member]:
+    """A list of some would look wrong. So it has all of them, or else just one who is known by the name."""
     holders = [member for member in scored if member.holder]
-    holders.sort(key=lambda member: (-(member.profile.views or 0), -scored[member].probability))
-    if has_name_page:
-        return {member for member in holders[:1] if scored[member].probability >= _KNOWN_BY_THE_NAME}
-    likely = [
-        member
-        for member in holders
-        if scored[member].probability >= (_LIKELY_SURNAME if member.holder == "surname" else LIKELY)
-    ]
-    return set(likely[:_MOST_HOLDERS])
+    best = max(holders, key=lambda m: (m.profile.views or 0, scored[m].probability), default=None)
+    listed = {best} if best and scored[best].probability >= _KNOWN_BY_THE_NAME else set()
+    for part, most in _MOST_HOLDERS.items():
+        alike = {member for member in holders if member.holder == part}
+        if lists_all and len(alike) <= most:
+            listed |= alike
+    return listed
 
 
 def _via(member: Member, name: str) -> str | None:
@@ -82,4 +86,6 @@ def _via(member: Member, name: str) -> str | None:
         return None
     if name != member.title:
         return name
-    return member.keyword.text if member.aliased and not member.meaning else None
+    if member.aliased and not member.meaning:
+        return member.spelling or member.keyword.text
+    return member.keyword.text if member.coded else None

@@ -1,5 +1,7 @@
 """Which matches are entries, on small wikis in memory and on a real one."""
 
+from string import ascii_lowercase
+
 import pytest
 from wikis import write_tables
 
@@ -66,7 +68,7 @@ def test_an_abbreviation_of_other_words_in_an_opening_is_no_name_of_the_article(
 
 def test_a_symbol_is_found_at_the_end_of_a_longer_sentence():
     tin = Profile("Tin", 5, text="Tin is a metal. Its symbol on the periodic table is Sn.")
-    assert matches("SN", [tin])["Tin"].via == "SN"
+    assert matches("SN", [tin])["Tin"].via == "Sn"
 
 
 @pytest.mark.parametrize(("live", "kept"), [(False, []), (True, ["Spar (film)"])])
@@ -88,9 +90,64 @@ def test_holders_of_a_name_are_marked_and_one_name_is_no_mere_holding():
     assert {"Spar II of Kent", "Saint Spar", "Ann Spar"} <= entries(found)
 
 
+@pytest.mark.parametrize(
+    ("title", "text", "holder"),
+    [
+        ("Ann Lee", "Ann Lee is a Welsh poet.", "surname"),
+        ("Lee Jones", "Lee Jones (born 1950) is a Welsh poet.", "given name"),
+        ("Lee Min-su", "Lee Min-su (born 1950) is a South Korean poet.", "surname"),
+        ("Ann Spar-Lee", "Ann Spar-Lee (born 1950) is a poet.", None),
+        ("Ann of Lee", "Ann of Lee (born 1950) is a poet.", None),
+        ("Lee and the Kites", "Lee and the Kites is the stage name of Ann Spar. She sings.", None),
+    ],
+)
+def test_who_holds_a_name(title, text, holder):
+    assert matches("Lee", [Profile(title, text=text)])[title].holder == holder
+
+
+def test_the_holders_of_a_name_are_listed_all_or_not_at_all():
+    surnamed = [person(f"Ann{letter * 2} Spar", views) for views, letter in enumerate(ascii_lowercase)]
+    given = [person(f"Spar Ash{letter}") for letter in ascii_lowercase]
+    assert entries(matches("Spar", surnamed + given[:9])) == {p.title for p in surnamed + given[:9]}
+    assert entries(matches("Spar", surnamed + given)) == {p.title for p in surnamed}
+
+
+def test_a_code_stands_for_its_country_and_its_state():
+    places = ["Gabon", "Georgia (U.S. state)", "Georgia (country)", "Georgia", "Gabon (film)", "Ga (letter)"]
+    found = matches("GA", places, pages=["Georgia"])
+    assert entries(found) == {"Gabon", "Georgia (U.S. state)", "Ga (letter)"}
+    assert found["Gabon"].via == "GA"
+
+
+@pytest.mark.parametrize(
+    ("keyword", "title", "text"),
+    [
+        ("Spar", "Kite Systems", "Kite Systems (NASDAQ: SPAR) is a company."),
+        ("Italian", "Kite", 'Kite (Italian "Nibbio") is a city.'),
+        ("IN", "Kite", "Kite (in, or near, Bath) is a park."),
+    ],
+)
+def test_not_all_that_stands_in_brackets_is_a_name(keyword, title, text):
+    found = matches(keyword, [f"{keyword} (film)", Profile(title, text=text)])
+    assert title not in found
+
+
+def test_a_name_in_quotation_marks_makes_a_compound_an_entry():
+    text = 'A spar guitar (also called an "electric spar" or "spar") is an instrument.'
+    others = ["Spar (fish)", Profile("Spar drum", 5, text="A spar drum is an instrument.")]
+    found = matches("Spar", [Profile("Spar guitar", 5, text=text), *others])
+    assert entries(found) == {"Spar (fish)", "Spar guitar"}
+
+
+def test_a_comma_in_the_name_of_a_work_starts_no_qualifier():
+    song = Profile("Spar, My Dear", text='"Spar, My Dear" is a song.')
+    found = matches("Spar", [song, "Spar, Ash & Elm", "Spar, Ohio"])
+    assert [title for title in found if found[title].probability == 1] == ["Spar, Ohio"]
+
+
 def test_thousands_of_holders_do_not_flood_the_page_and_a_name_page_stands_for_them():
     holders = [person(f"Ann{number} Spar", number) for number in range(2000)]
-    assert len(entries(matches("Spar", ["Spar (film)", *holders]))) <= 11
+    assert len(entries(matches("Spar", ["Spar (film)", *holders]))) <= 2
     linked = entries(matches("Spar", ["Spar (surname)", *holders[-8:]], pages=["Spar (surname)"]))
     assert {"Spar (surname)"} <= linked <= {"Spar (surname)", "Ann1999 Spar"}
 
@@ -104,6 +161,9 @@ def test_thousands_of_holders_do_not_flood_the_page_and_a_name_page_stands_for_t
         ("John", "John of England", "John Travolta"),
         ("PC", "Personal computer", "Potato chip"),
         ("ABC", "American Broadcasting Company", "American Bank Center"),
+        ("USB", "Universal Serial Bus", "USB hub"),
+        ("Milan", "A.C. Milan", "Milan Cathedral"),
+        ("Java", "Java (programming language)", "JavaScript"),
         ("Mercury", "Freddie Mercury", "Mercury battery"),
     ],
 )
