@@ -6,11 +6,11 @@ from collections import Counter
 from subdag_loaders.mediawiki.titles import page_name
 from subdag_neo.editing.markup import escaped, link
 from subdag_neo.editing.style import entry_description, entry_link
+from subdag_neo.matching.definitions import use_of
 from subdag_neo.organising.phrases import in_english, phrases
 from subdag_neo.result import Entry, Result
 
 _SEVERAL = 3  # places or people, from which the template says that the page lists such
-_SUBJECT = re.compile(r"(?P<article>(?:An?|The) )?(?P<name>.+?)(?P<rest> (?:is|was|are|were) .*)")
 _ONLY_ONE = re.compile(r"(?i)(capital|largest|smallest|first|second|third|fourth|fifth|most)\b")
 
 
@@ -26,12 +26,14 @@ def primary_sentence(result: Result) -> str:
     site, name = result.site, f"'''{entry_link(primary, result.site)}'''"
     other_name = f" ('''{escaped(primary.via)}''')" if primary.via else ""
     dates = f" ({escaped(primary.dates)})" if primary.dates else ""
-    if in_english(site) and (said := _SUBJECT.fullmatch(result.definition)):
-        if said["name"] == f"{primary.title}s":
-            name = f"'''{link(primary.title, site)}s'''"
-        elif said["name"] != primary.title and site and site.capitalises:
-            name = f"'''{link(said['name'], site)}'''"
-        return f"{said['article'] or ''}{name}{other_name}{dates}{escaped('.' + said['rest'])[1:]}."
+    if in_english(site) and (use := use_of(primary.title, result.definition)):
+        if use[0] != primary.title:
+            linked = link(use[1] if site and site.capitalises else primary.title, site)
+            name = f"'''{linked}{use[2] or ''}'''"
+        # The full stops keep the spaces beside the name from being trimmed.
+        before = escaped(result.definition[: use.start()] + ".")[:-1]
+        after = escaped("." + result.definition[use.end() :])[1:]
+        return f"{before}{name}{other_name}{dates}{after}."
     description = entry_description(primary, site)
     values = {
         "$1": name + other_name + dates,
@@ -61,7 +63,8 @@ def template(result: Result) -> str:
     *given, family = escaped(page_name(result.page)).split() or [""]
     if given and kinds["people"] >= max(0.8 * len(entries), 2):
         return f"{{{{hndis|{family}, {' '.join(given).replace('=', '&#61;')}}}}}"
-    if all((entry.kind or "").startswith("places") for entry in result.entries if not entry.partial):
+    are_places = all((entry.kind or "").startswith("places") for entry in result.entries if not entry.partial)
+    if are_places and not result.page.isupper():
         return "{{geodis}}"
     holders = Counter(entry.holder for entry in entries)
     counts = {"geo": kinds["places"], "surname": holders["surname"], "given name": holders["given name"]}

@@ -11,10 +11,12 @@ from subdag_neo.organising.phrases import in_english, phrases
 from subdag_neo.result import Entry
 
 _DESCRIPTION_LENGTH = 120
+_LONGEST_SYMBOL = 2  # letters, as in "Fe"
 _QUALIFIED = re.compile(r"(?P<name>.+?)(?P<qualifier> \([^()]*\))?")
 _WORK = re.compile(
     r"\b(?:(?P<quotes>song|short story|episode)|(?P<italics>album|EP|soundtrack|film|movie|novel"
-    r"|book|play|opera|musical|magazine|newspaper|journal|(?:TV|television) series|video game|genus|ship))\)"
+    r"|book|play|opera|musical|magazine|newspaper|journal|(?:TV|television) series|video game|genus"
+    r"|\d{4} ship))\)"
 )
 _CALLED_A_WORK = re.compile(
     r"\b(?:song|single|story|poem|episode|album|EP|film|movie|novel|book|play|opera|musical|magazine|newspaper"
@@ -23,6 +25,7 @@ _CALLED_A_WORK = re.compile(
 )
 _SHIP = re.compile(r"(?P<prefix>(?:USS|USNS|HM[A-Z]{0,2}S|RMS|SMS|SS|MS|MV) )(?P<name>[A-Z].*)")
 _NOT_A_TITLE = re.compile(r"Lists? of |.* (?:discography|filmography|franchise|series|films?|movies?|songs)$")
+_COMMON_NOUN_LAST = re.compile(r" [a-z]{4,}$")  # the name of a work has capitals
 _MARKS = {"italics": "''", "quotes": '"'}
 _LIFE_DATES = re.compile(r"(.+?) \(((?:born|died) \d{3,4}|\d{3,4}[–-]\d{3,4})\)")
 _COMMON_NOUN_FIRST = re.compile(r"(?:An?|The) \w|[A-Z][a-z]+ (?:of|in|by|for|from|that|on|with|used)\b")
@@ -43,7 +46,8 @@ def entry_line(entry: Entry, site: Site | None) -> str:
         if not set(words(kind)) & set(words(f"{entry.title} {description}")):
             description, dates = ("see " if in_english(site) else "→ ") + escaped(entry.title), ""
     elif entry.via and not _are_initials(entry.via, entry.title):
-        name += f" or {escaped(entry.via)}" if in_english(site) else f" ({escaped(entry.via)})"
+        is_word = in_english(site) and len(entry.via) > _LONGEST_SYMBOL and not entry.via.isupper()
+        name += f" or {escaped(entry.via)}" if is_word else f" ({escaped(entry.via)})"
     line = f"* {name} ({escaped(dates)})" if dates else f"* {name}"
     return line + phrases(site)["separator"] + description if description else line
 
@@ -76,6 +80,8 @@ def _styled_link(title: str, style: str | None, site: Site | None) -> str:
         style = (
             "italics" if prefix not in ("SS ", "MS ", "MV ", "SMS ") or qualifier[2:6].isdigit() else style
         )
+    elif not qualifier and _COMMON_NOUN_LAST.search(name):
+        style = None
     elif work := _WORK.search(qualifier):
         style = work.lastgroup
     elif _NOT_A_TITLE.match(name) or qualifier[2:].islower():

@@ -1,39 +1,54 @@
 """Sections for people who only have the keyword as a part of their name."""
 
-from dataclasses import replace
+import re
 from math import fsum
 
+from subdag_neo.matching.words import words
 from subdag_neo.organising.sections import Sections
-from subdag_neo.result import Heading
+from subdag_neo.result import Entry, Heading
 
-_FEWEST = 3  # holders that make a section
-_MOST_OF_A_PAGE = 0.8  # from this share on they are the page, and its sections by occupation stay
-
-
-def set_holders_apart(page: Sections) -> None:
-    """Editors keep "People with the surname" apart from those who are known by the name alone."""
-    for part in ("given name", "surname"):
-        listed = [entry for entry in page.all_entries() if not entry.partial]
-        if _FEWEST <= sum(entry.holder == part for entry in listed) < _MOST_OF_A_PAGE * len(listed):
-            _set_apart(page, part)
+_PARTS = ("surname", "given name")
+_FEWEST = 3  # holders that make a subsection
+_PEOPLE = "People"
 
 
-def _set_apart(page: Sections, part: str) -> None:
-    """A top section that lists them and no one else gets the label. Otherwise they leave theirs."""
-    label, tree = f"People with the {part}", page.tree
-    placed = [(key, entry) for key, own in page.entries.items() for entry in own]
-    tops = [(next(iter(tree.path(key)), None), entry.holder == part) for key, entry in placed]
-    theirs = {top for top, holds in tops if holds}
-    if len(theirs) == 1 and (top := theirs.pop()) and (top, False) not in tops:
-        page.headings[top] = replace(page.headings[top], label=label)
+def set_holders_apart(page: Sections, primary: str | None = None) -> None:
+    """Editors list holders by name and not by occupation, below the meanings."""
+    people = sorted(filter(_is_person, page.all_entries()), key=_order)
+    listed = [entry for entry in people if not entry.partial and entry.title != primary]
+    parts = [entry.holder for entry in listed]
+    if len(listed) < 2 or not any(parts):
         return
-    holders = sorted((e for e in page.all_entries() if e.holder == part), key=lambda e: (e.partial, e.title))
-    people = [
-        row + 1
-        for row, key in enumerate(tree.children[None])
-        if page.headings[key].label.startswith("People")
-    ]
-    share = min(fsum(entry.weight for entry in holders), 1.0)
-    key = page.add_heading(Heading(label, label, share, [], [], is_category=False), None)
-    tree.put(key, None, max(people, default=0))
-    page.regroup(holders, key)
+    if len(set(parts)) == 1:
+        alike = [entry for entry in people if entry.holder == parts[0]]
+        _gather(page, alike, _heading(page, f"People with the {parts[0]}", None, alike))
+        return
+    found = (key for key in page.tree.children[None] if page.headings[key].label == _PEOPLE)
+    key = next(found, None) or _heading(page, _PEOPLE, None, people)
+    _gather(page, people, key)
+    if all(parts.count(part) >= _FEWEST for part in _PARTS):
+        for part in _PARTS:
+            alike = [entry for entry in page.entries[key] if entry.holder == part]
+            page.regroup(alike, _heading(page, part.capitalize(), key, alike))
+
+
+def _is_person(entry: Entry) -> bool:
+    return bool(entry.holder) or (entry.kind or "").startswith("people")
+
+
+def _order(entry: Entry) -> tuple[bool, int, list[str], int]:
+    """Those known by the name alone come first, as they were born. Holders go by their other names."""
+    year = re.search(r"\d+", entry.dates)
+    born = int(year[0]) * (-1 if "BC" in entry.dates else 1) if year else 10_000
+    name = words(entry.title.partition(" (")[0]) if entry.holder else []
+    return entry.partial, (None, *_PARTS).index(entry.holder), name, born
+
+
+def _heading(page: Sections, label: str, parent: str | None, entries: list[Entry]) -> str:
+    share = min(fsum(entry.weight for entry in entries), 1.0)
+    return page.add_heading(Heading(label, label, share, [], [], is_category=False), parent)
+
+
+def _gather(page: Sections, entries: list[Entry], key: str) -> None:
+    page.regroup(entries, key)
+    page.tree.put(key, None)

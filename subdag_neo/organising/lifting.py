@@ -9,6 +9,19 @@ _LONGEST = 12  # entries; a longer section is worth its subsections
 _FEWEST = 2  # entries of a subsection
 
 
+def in_house_order(entries: list[Entry], keyword: str) -> list[Entry]:
+    """As the Manual of Style orders a list: the main meaning, "X (y)", "X, Y", other names, and holders."""
+    meanings = [entry for entry in entries if unqualified(entry.title) == keyword]
+    total = sum(entry.weight for entry in meanings)
+
+    def rank(entry: Entry) -> int:
+        if entry not in meanings:
+            return 4 if entry.holder else 3
+        return 0 if entry.weight > total / 2 else 2 if entry.title.startswith(f"{keyword}, ") else 1
+
+    return sorted(entries, key=rank)
+
+
 def lift_entries(page: Sections, primary: str | None) -> None:
     """Wikitext leaves the partial matches out, and must then read as if it had been made without them."""
     tree = page.tree
@@ -20,13 +33,13 @@ def lift_entries(page: Sections, primary: str | None) -> None:
     for key in list(tree):
         if key not in tree.parent or not tree.children[key]:
             continue
+        if all(entry.holder for child in tree.children[key] for entry in listed(child)) and listed(key)[1:]:
+            continue  # these are the sections of `set_holders_apart`
         parts = {child: listed(child) for child in tree.children[key]}
         rest = next((child for child in parts if is_leftovers(page.headings[child].label)), None)
         small = [entries for child, entries in parts.items() if len(entries) < _FEWEST and child != rest]
         if len(listed(key)) <= _LONGEST or len(parts) - len(small) < 2:
             lifted = [entry for entries in parts.values() for entry in entries]
-            # As the Manual of Style orders a section: the name itself first, and its holders by name.
-            lifted.sort(key=lambda e: (unqualified(e.title) != page.given.page, e.title if e.holder else ""))
-            page.regroup(lifted, key)
+            page.regroup(in_house_order(lifted, page.given.page), key)
         elif rest:
             page.regroup([entry for entries in small for entry in entries], rest)

@@ -44,7 +44,7 @@ def draft_matches(closure: Closure, candidates: Candidates, options: Options) ->
     if remarkable and not options.is_steered:
         page = Sections(proposal, proposal, draft.fitted)
         if in_english(closure.site):
-            set_holders_apart(page)
+            set_holders_apart(page, candidates.primary)
         lift_entries(page, candidates.primary)
         proposal = page.result()
     return draft.with_proposal(proposal)

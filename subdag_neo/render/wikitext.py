@@ -9,11 +9,16 @@ from subdag_neo.editing.framing import introduction, listed_entries, primary_sen
 from subdag_neo.editing.markup import escaped, heading, link
 from subdag_neo.editing.style import entry_line
 from subdag_neo.editing.writing import rewritten
+from subdag_neo.organising.lifting import in_house_order
 from subdag_neo.organising.phrases import phrases
-from subdag_neo.render.outline import Outline
+from subdag_neo.render.outline import Outline, OutlineSection
 from subdag_neo.result import Entry, Result
+from subdag_neo.selection.settings import SHORTEST_PAGE
 
-_FEWEST_IN_SECTIONS = 5  # if fewer entries are left without the partial matches, they need no heading
+_FEWEST_HOLDERS = 3  # of a name, who keep their section on a page that needs no other
+_KEEP_THE_HEADINGS = ("Take", "Remove", "Describe")  # after any other edit, the headings are the user's
+
+_Listed = dict[OutlineSection, list[Entry]]
 
 
 def render_wikitext(result: Result) -> str:
@@ -42,27 +47,45 @@ def render_wikitext(result: Result) -> str:
 def _sections(outline: Outline, other_uses: str) -> Iterator[str]:
     """Those that have an entry to list, less a heading that would stand over all that is left."""
     result, listed = outline.result, {entry.title for entry in listed_entries(outline.result)}
-    lines = {
-        s: [entry_line(e, result.site) for e in s.entries if e.title in listed] for s in outline.sections
-    }
-    needed = {section for section in outline.sections if lines[section]}
-    for section in reversed(outline.sections):
-        if section in needed and section.parent:
-            needed.add(section.parent)
-    shown = [section for section in outline.sections if section in needed]
+    entries = {s: [entry for entry in s.entries if entry.title in listed] for s in outline.sections}
+    is_asked_for = any(edit["edit"] not in _KEEP_THE_HEADINGS for edit in result.edits) or any(
+        map(result.options.get, ("k", "pin"))
+    )
+    is_thinned = not is_asked_for and any(entry.partial or entry.holder for entry in result.entries)
+    first, entries = _folded(entries, result.page) if is_thinned else ([], entries)
+    if first:
+        yield "\n".join(entry_line(entry, result.site) for entry in first)
+    shown = [section for section, whole in _with_subsections(entries).items() if whole]
     tops = [section for section in shown if section.parent is None]
-    is_asked_for = result.edits or any(map(result.options.get, ("k", "pin")))
-    is_thinned = any(entry.partial for entry in result.entries) and not is_asked_for
-    if is_thinned and len(listed) < _FEWEST_IN_SECTIONS:
-        yield "\n".join(line for section in shown for line in lines[section])
-        return
-    is_idle = len(tops) == 1 and (is_thinned or tops[0].heading is None)
+    is_idle = len(tops) == 1 and not first and (is_thinned or tops[0].heading is None)
     for section in shown:
         label = section.label if section.heading else other_uses
         above = [] if is_idle and section in tops else [heading(label, 2 + section.depth - is_idle)]
         above += [outline.in_words(outline.figures(section))] if outline.columns else []
-        if above or lines[section]:
-            yield "\n".join(above + lines[section])
+        if lines := above + [entry_line(entry, result.site) for entry in entries[section]]:
+            yield "\n".join(lines)
+
+
+def _folded(entries: _Listed, keyword: str) -> tuple[list[Entry], _Listed]:
+    """What stands above the first heading, and the sections that are left.
+
+    The headings were chosen with the partial matches, so those that now have too little give way.
+    """
+    tops = {section: whole for section, whole in _with_subsections(entries).items() if section.parent is None}
+    holders = [s for s, own in tops.items() if len(own) >= _FEWEST_HOLDERS and any(e.holder for e in own)]
+    others = {section: own for section, own in tops.items() if section not in holders}
+    is_short = sum(map(len, others.values())) < SHORTEST_PAGE
+    loose = [e for s, own in others.items() if is_short or len(own) == 1 or not s.heading for e in own]
+    kept = {section: [entry for entry in own if entry not in loose] for section, own in entries.items()}
+    loose = in_house_order(loose, keyword)
+    return (loose, kept) if is_short else ([], kept | {OutlineSection("", []): loose})
+
+
+def _with_subsections(entries: _Listed) -> _Listed:
+    whole: _Listed = {}
+    for section in reversed(entries):
+        whole[section] = entries[section] + [entry for child in section.children for entry in whole[child]]
+    return dict(reversed(whole.items()))
 
 
 def _for_review(outline: Outline) -> str:

@@ -10,7 +10,7 @@ from subdag_neo.editing.framing import introduction, primary_sentence, template
 from subdag_neo.editing.style import entry_line
 from subdag_neo.organising import Organiser
 from subdag_neo.organising.holders import set_holders_apart
-from subdag_neo.organising.lifting import lift_entries
+from subdag_neo.organising.lifting import in_house_order, lift_entries
 from subdag_neo.organising.phrases import is_back_matter
 from subdag_neo.organising.sections import Sections
 from subdag_neo.result import Entry, Heading, Result
@@ -44,6 +44,13 @@ def entry(title, **fields):
         ),
         ("Oars discography", {"via": "Spar (song)"}, '[[Spar (song)|"Spar" (song)]], see Oars discography'),
         ("The Spars", {"via": "Spar (band)", "description": "a rock band"}, "[[Spar (band)]], a rock band"),
+        ("Iron", {"via": "Fe", "description": "a metal"}, "[[Iron]] (Fe), a metal"),
+        (
+            "Spar cover",
+            {"kind": "arts.literature.books", "description": "a part of a book"},
+            "[[Spar cover]], a part of a book",
+        ),
+        ("Spar (ship)", {}, "[[Spar (ship)]]"),
         ("Calcite", {"via": "Spar", "description": "a mineral"}, "[[Calcite]] or Spar, a mineral"),
         (
             "Society for the Protection of All Rooks",
@@ -60,6 +67,7 @@ def test_an_entry(title, fields, line):
     ("primary", "definition", "sentence"),
     [
         (entry("Spar"), "A spar is a pole {{x}}", "A '''[[spar]]''' is a pole &#123;&#123;x&#125;&#125;."),
+        (entry("Spar"), "The spar of a ship is a pole", "The '''[[spar]]''' of a ship is a pole."),
         (entry("Spar"), "Spars are poles", "'''[[Spar]]s''' are poles."),
         (entry("Spar", dates="1900–1950"), "Spar was a poet", "'''[[Spar]]''' (1900–1950) was a poet."),
         (
@@ -83,6 +91,7 @@ NAMESAKES = [entry(f"Ann B. Spar ({job})", kind="people.arts") for job in ("poet
     ("page", "entries", "expected"),
     [
         ("Spar", PLACES, "{{geodis}}"),
+        ("SP", PLACES[:2], "{{disambiguation}}"),
         ("Spar", SPARS, "{{surname}}"),
         ("Ann B. Spar", NAMESAKES, "{{hndis|Spar, Ann B.}}"),
         ("Spar", PLACES + SPARS, "{{disambiguation|geo|surname}}"),
@@ -134,20 +143,35 @@ def sections(*headings, change=set_holders_apart):
     ]
 
 
-def test_a_section_of_holders_alone_gets_their_label():
-    assert sections(("People", [], SPARS), ("Places", [], PLACES))[0] == (
+def test_holders_get_their_label_and_stand_by_name_below_the_meanings():
+    assert sections(("People", [], SPARS), ("Places", [], PLACES))[1] == (
         "People with the surname",
-        ["Cy Spar", "Ann Spar", "Bo Spar"],
+        ["Ann Spar", "Bo Spar", "Cy Spar"],
     )
 
 
-def test_holders_leave_those_who_are_known_by_the_name_alone():
-    rapper = entry("Spar (rapper)")
-    singers, poets = ("Singers", ["People"], [rapper, *SPARS[:2]]), ("Poets", ["People"], SPARS[2:])
-    assert sections(("People", [], []), singers, poets, ("Places", [], PLACES))[:3] == [
-        ("People", []),
-        ("Singers", [rapper.title]),
-        ("People with the surname", ["Ann Spar", "Bo Spar", "Cy Spar"]),
+def test_there_is_one_section_of_people_and_those_known_by_the_name_alone_lead():
+    kings = [
+        entry(f"Spar {n}", kind="people", dates=dates) for n, dates in (("IX", "900–950"), ("V", "90–9 BC"))
+    ]
+    singers, poets = ("Singers", ["People"], [*SPARS[:2], *kings]), ("Poets", ["People"], SPARS[2:])
+    assert sections(("People", [], []), singers, poets, ("Places", [], PLACES))[1:] == [
+        ("People", ["Spar V", "Spar IX", "Ann Spar", "Bo Spar", "Cy Spar"])
+    ]
+
+
+def test_surnames_and_given_names_keep_their_subsections():
+    given = [entry(f"Spar {name}", kind="people", holder="given name") for name in ("Ash", "Elm", "Oak")]
+
+    def change(page):
+        set_holders_apart(page)
+        lift_entries(page, None)
+
+    page = sections(("People", [], given + SPARS), change=change)
+    assert [(label, len(titles)) for label, titles in page] == [
+        ("People", 0),
+        ("Surname", 3),
+        ("Given name", 3),
     ]
 
 
@@ -162,13 +186,41 @@ def test_entries_leave_the_subsections_that_only_partial_matches_need():
     assert sections(page[0], *long, change=lambda page: lift_entries(page, None))[0] == ("Places", [])
 
 
+def lines_of(sizes, **fields):
+    """The page with so many entries under each heading, beside a partial match. An entry is a star."""
+    headings = []
+    for label, size in sizes.items():
+        holder = "surname" if label.endswith("surname") else None
+        own = [entry(f"Spar ({label} {n})", holder=holder) for n in range(size)]
+        headings.append(Heading(label, label, 0.1, [], [*own, entry(f"Spar {label}", partial=True)]))
+    lines = Result("Spar", headings, [], site=ENGLISH, **fields).render("wikitext").splitlines()
+    return "".join(
+        line[0] if line[0] == "*" else line.strip("=") for line in lines if line.startswith(("*", "="))
+    )
+
+
 @pytest.mark.parametrize(
-    ("places", "people", "labels"), [(3, 1, []), (3, 2, ["People", "Places"]), (6, 0, [])]
+    ("sizes", "page"),
+    [
+        ({"Films": 3, "Places": 4}, "*******"),
+        ({"Films": 3, "Places": 5}, " Films *** Places *****"),
+        ({"Films": 0, "Places": 8}, "********"),
+        ({"Films": 1, "Places": 6, "Ships": 1}, " Places ****** Other uses **"),
+        ({"Films": 1, "Places": 2, "People with the surname": 9}, "*** People with the surname *********"),
+        ({"Places": 2, "People with the surname": 2}, "****"),
+    ],
 )
-def test_wikitext_drops_headings_that_no_longer_divide_anything(places, people, labels):
-    towns = [entry(f"Spar, State {n}") for n in range(places)]
-    holders = [*SPARS[:people], entry("Di Spar", partial=True)]
-    page = [Heading(label, label, 0.1, [], own) for label, own in (("People", holders), ("Places", towns))]
-    lines = Result("Spar", page, [], site=ENGLISH).render("wikitext").splitlines()
-    assert [line.strip("= ") for line in lines if line.startswith("=")] == labels
-    assert sum(line.startswith("*") for line in lines) == places + people
+def test_wikitext_drops_headings_that_no_longer_divide_anything(sizes, page):
+    assert lines_of(sizes) == page
+
+
+@pytest.mark.parametrize(("edit", "page"), [("Take", "***"), ("Move", " Films * Places **")])
+def test_headings_that_were_edited_stay(edit, page):
+    assert lines_of({"Films": 1, "Places": 2}, edits=[{"edit": edit}]) == page
+
+
+def test_a_plain_list_has_the_main_meaning_first_and_holders_last():
+    titles = ["Spar River", "Spar, Iowa", "Spar (film)"]
+    entries = [SPARS[0], *map(entry, titles), Entry("Spar, Ohio", 0.5)]
+    ordered = [entry.title for entry in in_house_order(entries, "Spar")]
+    assert ordered == ["Spar, Ohio", "Spar (film)", "Spar, Iowa", "Spar River", "Cy Spar"]

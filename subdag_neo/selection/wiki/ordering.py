@@ -30,9 +30,9 @@ def ordered(evidence: PageEvidence, rows: Ints, kinds: list[Kind | None], weight
         within: tuple[object, ...] = (not is_meaning, -weights[row])
         if lists == "places":
             country, state = evidence.place(row)
-            group, within = -1, (not country, country, not state, state, not is_meaning)
+            group, within = -1, (not is_meaning, not country, country, not state, state)
         elif lists == "people":
-            group, within = -2, (name, _year(evidence, row, _BORN))
+            group, within = -2, (_without_numeral(name), _year(evidence, row, _BORN))
         elif lists == "works":
             within = (_year(evidence, row, _YEAR),)
         return article.partial, -weights[row] * is_main, group, within, title
@@ -50,6 +50,11 @@ def _year(evidence: PageEvidence, row: int, pattern: re.Pattern[str]) -> int:
     years = [int(found[1]) for name in evidence.category_names(row) if (found := _DATED_CATEGORY.match(name))]
     found = pattern.search(article.text)
     return min(years, default=int(found[found.lastindex or 0]) if found else UNDATED)
+
+
+def _without_numeral(name: str) -> str:
+    """So that Charles IX follows Charles V, by their years of birth."""
+    return re.sub(r"(?<=\w) [ivx]+(?= of |,|$)", "", name)
 
 
 def _plain(text: str) -> str:
