@@ -17,10 +17,6 @@ from subdag_loaders.errors import InputError, MissingExtraError
 
 FILES = Path(__file__).parents[1] / "support" / "documents"
 LONG = "The crêpes need flour, eggs and milk, and the batter should rest for an hour. " * 5
-QUOTED = "Gales are forecast.\nTie the tent down.\nBring a coat."
-WROTE = "On Mon, 4 Jan 2027 at 09:12, B <b@example.org> wrote:"
-REPLY = f"\n\n{WROTE}\n" + "".join(f"> {line}\n" for line in QUOTED.splitlines())
-FORWARD = f"\n\n---------- Forwarded message ----------\nFrom: b@example.org\nSubject: Wind\n\n{QUOTED}"
 MENU = "<ul>" + '<li><a href="/sport">Football</a></li>' * 9 + "</ul>"
 PAGE = f"<html><body><nav>{MENU}</nav><article><p>{LONG}</p></article><footer>Privacy</footer></body></html>"
 
@@ -87,23 +83,17 @@ def test_a_saved_page_loses_its_menus_and_its_folder(tmp_path):
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        (mail(LONG + REPLY, charset="latin-1", cte="base64"), LONG),
-        (mail("Thanks." + REPLY), f"Thanks. {QUOTED}"),
+        (mail(LONG, charset="latin-1", cte="base64"), LONG),
+        (mail(f"<p>Thanks.</p><blockquote>{LONG}</blockquote>", subtype="html"), f"Thanks. {LONG}"),
+        (mail(f"<html><style>p {{top: 0}}</style><body>{LONG}</body></html>", subtype="html"), LONG),
         (
-            mail(
-                f"<p>{LONG}</p><div>{WROTE.replace('<', '&lt;')}</div><blockquote>{QUOTED}</blockquote>",
-                subtype="html",
-            ),
-            LONG,
-        ),
-        (
-            mail(LONG + FORWARD),
-            LONG + QUOTED,
+            mail("<table><tr><td>Flour</td><td>Eggs<br>Milk</td></tr></table>", subtype="html"),
+            "Flour Eggs Milk",
         ),
         (mail(""), "Supper"),
     ],
 )
-def test_a_mail_is_what_its_sender_says(tmp_path, message, expected):
+def test_a_mail_gives_its_subject_and_its_words(tmp_path, message, expected):
     document = one(tmp_path / "a.eml", message)
     assert (document.title, document.heading, document.text.split()) == ("a.eml", "Supper", expected.split())
 

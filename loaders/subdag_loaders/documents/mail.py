@@ -1,4 +1,4 @@
-"""The subject and the text of an e-mail, with the "documents" extra."""
+"""The subject and the text of an e-mail."""
 
 import codecs
 import email
@@ -11,11 +11,9 @@ from pathlib import Path, PurePosixPath
 
 from subdag_loaders.documents.formats import READERS, FormatError, NoTextError, library, page_text
 
-SHORT_REPLY = 300  # characters; "Yes, Friday suits me" is about what it answers
-
 
 def read_mail(data: bytes) -> tuple[str, str]:
-    """What the sender wrote, forwarded and attached. What a reply quotes counts only if it says little."""
+    """With what it quotes and attaches, since "Friday suits me" is about what it answers."""
     message = _parsed(data)
     return " ".join(str(message["subject"] or "").split()), _text(message)
 
@@ -41,29 +39,15 @@ def _parsed(data: bytes) -> EmailMessage:
 
 
 def _text(message: EmailMessage) -> str:
-    parts = _body(message)
-    quoted = parts.get("text", "")
-    own = [parts.get("text_top"), quoted if parts.get("type") == "forward" else "", parts.get("text_bottom")]
-    text = "\n\n".join(filter(None, [*own, *_attached(message)]))
-    return f"{text}\n\n{quoted}".strip() if len(text) < SHORT_REPLY and quoted not in text else text
+    return "\n\n".join(filter(None, [_body(message), *_attached(message)]))
 
 
-def _body(message: EmailMessage) -> dict[str, str]:
-    """What is quoted or forwarded as "text", between "text_top" and "text_bottom"."""
-    quotequail = library("quotequail", "e-mail")
-    if (plain := message.get_body(("plain",))) and (text := _decoded(plain)).strip():
-        return quotequail.unwrap(text) or {"text_top": text}
-    if not (page := message.get_body(("html",))) or not (markup := _decoded(page)).strip():
-        return {}
-    parts, as_text = (
-        quotequail.unwrap_html(markup) or {"html_top": markup},
-        library("trafilatura", "e-mail").html2txt,
-    )
-    return parts | {
-        name.replace("html", "text"): as_text(f"<html><body>{part}</body></html>")
-        for name, part in parts.items()
-        if name.startswith("html")
-    }
+def _body(message: EmailMessage) -> str:
+    if (plain := message.get_body(("plain",))) and (text := _decoded(plain).strip()):
+        return text
+    if page := message.get_body(("html",)):
+        return str(library("trafilatura", "HTML e-mail").html2txt(f"<html>{_decoded(page)}</html>"))
+    return ""
 
 
 def _attached(message: EmailMessage) -> Iterator[str]:
