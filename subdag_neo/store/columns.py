@@ -1,7 +1,7 @@
 """The properties of a graph's nodes, as both ways of importing write them."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from datetime import UTC, datetime
 
 import polars as pl
@@ -24,7 +24,7 @@ _ARTICLE = {"title": pl.String, "name": pl.String, "views": pl.Float64, "descrip
 _CATEGORY = {"title": pl.String, "name": pl.String, "share": pl.Float64, "unexplored": pl.Boolean}
 
 
-def article_batches(graph: Graph, size: int) -> Iterator[pl.DataFrame]:
+def article_batches(graph: Graph, size: int) -> Generator[pl.DataFrame, None, None]:
     usable = graph.redirects.filter(~pl.col("title").str.contains(SEPARATOR, literal=True))
     redirects = usable.sort("article", "title")
     size = min(size, _BATCH_WITH_TEXTS) if graph.spool else size

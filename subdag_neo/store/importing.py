@@ -10,7 +10,7 @@ import polars as pl
 
 from subdag_loaders.common import progress
 from subdag_loaders.common.edges import unique_edges
-from subdag_loaders.common.waiting import POLL_SECONDS, result_of
+from subdag_loaders.common.waiting import POLL_SECONDS, made_ahead, result_of
 from subdag_loaders.common.writing import writing_to
 from subdag_loaders.errors import StoreError
 from subdag_neo.cleaning.cleaner import CleanGraph
@@ -79,7 +79,7 @@ def _write_files(
     first_article = len(graph.categories)
 
     def articles() -> Iterator[pl.DataFrame]:
-        for batch in article_batches(graph, _BATCH):
+        for batch in made_ahead(article_batches(graph, _BATCH)):
             yield batch
             advance(len(batch))
 

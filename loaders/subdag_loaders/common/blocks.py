@@ -2,14 +2,15 @@
 
 import os
 from codecs import BOM_UTF8
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Generator, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
 from subdag_loaders.common.progress import stage
 from subdag_loaders.common.text_files import opened
+from subdag_loaders.common.waiting import made_ahead
 
 BLOCK_BYTES = 2**22
 
@@ -21,20 +22,20 @@ def read_head(path: Path, size: int = 2**16) -> bytes:
 
 
 def read_blocks(path: Path) -> Iterator[bytes]:
-    """The decompressed bytes, with progress. Another thread prepares a block while the last is in use."""
-    with (
-        opened(path) as stream,
-        stage(f"Reading {path.name}", path.stat().st_size, "bytes") as advance,
-        ThreadPoolExecutor(1) as reader,
-    ):
+    """The decompressed bytes, with progress."""
+    with opened(path) as stream, stage(f"Reading {path.name}", path.stat().st_size, "bytes") as advance:
         reported = 0
-        coming = reader.submit(lambda: stream.read(BLOCK_BYTES).removeprefix(BOM_UTF8))
-        while block := coming.result():
-            position = os.lseek(stream.fileno(), 0, os.SEEK_CUR)
+        for block, position in made_ahead(_blocks_and_positions(stream)):
             advance(position - reported)
             reported = position
-            coming = reader.submit(stream.read, BLOCK_BYTES)
             yield block
+
+
+def _blocks_and_positions(stream: BinaryIO) -> Generator[tuple[bytes, int], None, None]:
+    block = stream.read(BLOCK_BYTES).removeprefix(BOM_UTF8)
+    while block:
+        yield block, os.lseek(stream.fileno(), 0, os.SEEK_CUR)
+        block = stream.read(BLOCK_BYTES)
 
 
 def split_text(data: bytes, separator: str) -> pl.Series:

@@ -1,7 +1,7 @@
 """One table of an SQL dump: what its header says, and its rows as a stream."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -10,6 +10,7 @@ import numpy as np
 
 from subdag_loaders.common import limits
 from subdag_loaders.common.blocks import read_blocks, read_head
+from subdag_loaders.common.waiting import made_ahead
 from subdag_loaders.errors import InputError, LimitError
 from subdag_loaders.mediawiki.sql import scanner
 from subdag_loaders.mediawiki.sql.rows import RowBatch, not_understood
@@ -67,6 +68,9 @@ class Dump:
 
     def rows(self) -> Iterator[RowBatch]:
         """Every row, in batches. A file that is cut short raises an error after its last batch."""
+        return made_ahead(self._scanned())
+
+    def _scanned(self) -> Generator[RowBatch, None, None]:
         reader = _Reader(self)
         for block in self._blocks():
             yield reader.feed(block)
