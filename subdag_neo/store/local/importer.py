@@ -34,10 +34,10 @@ _DOTS = 1_000  # that it prints in each step
 
 @dataclass(frozen=True)
 class Input:
-    """A file for the importer."""
+    """A table for the importer."""
 
     kind: str  # "nodes=LABEL" or "relationships=TYPE"
-    name: str
+    name: str  # of its file, or a regular expression for several
     rows: int
     size: int  # in bytes, unpacked
 
@@ -49,18 +49,21 @@ class Input:
 def write_nodes(
     home: Path, label: str, batches: Iterable[pl.DataFrame], first: int, *, packed: bool = False
 ) -> Input:
-    """The nodes get the ids from `first` on. Packing is for texts, which would fill the disk twice over."""
-    path, rows, size = home / FOLDER / f"{label}.csv{'.gz' * packed}", 0, 0
-    with xopen(path, "wb", compresslevel=1, threads=0) as file:
-        for batch in batches:
-            table = batch.with_columns(pl.col(pl.List(pl.String)).list.join(SEPARATOR))
-            table = table.rename(lambda name: f"{name}:{_TYPES.get(name, 'string')}")
-            text = io.BytesIO()
-            table.with_row_index(":ID", first + rows).write_csv(
-                text, include_header=not size, quote_style="non_numeric"
-            )
+    """The nodes get the ids from `first` on. Packing is for texts, which would fill the disk twice over.
+
+    Each batch is a file, since the importer guesses its progress from the first rows of each.
+    """
+    ending, rows, size = ".csv.gz" if packed else ".csv", 0, 0
+    for number, batch in enumerate(batches):
+        table = batch.with_columns(pl.col(pl.List(pl.String)).list.join(SEPARATOR))
+        table = table.rename(lambda name: f"{name}:{_TYPES.get(name, 'string')}")
+        text = io.BytesIO()
+        table.with_row_index(":ID", first + rows).write_csv(
+            text, include_header=number == 0, quote_style="non_numeric"
+        )
+        with xopen(home / FOLDER / f"{label}-{number:06}{ending}", "wb", compresslevel=1, threads=0) as file:
             rows, size = rows + len(batch), size + file.write(text.getbuffer())
-    return Input(f"nodes={label}", path.name, rows, size)
+    return Input(f"nodes={label}", f"{label}-[0-9]+{ending}", rows, size)
 
 
 def write_relationships(home: Path, kind: str, edges: Edges, first_child: int) -> Input:
