@@ -33,6 +33,7 @@ def start(arguments: Sequence[str], flags: Sequence[str], output: Path) -> subpr
     if sys.platform == "linux":
         environment["LC_ALL"] = "C.UTF-8"  # in other locales Java may not open a path with accents
         environment.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")  # large pages for the page cache
+        flags = ["-XX:+UseTransparentHugePages", *flags]  # and for the heap
     (home / "tmp").mkdir(exist_ok=True)
     command = [str(JAVA), f"{_MARK}{data_folder()}", f"-Djava.io.tmpdir={home / 'tmp'}", "-XX:-UsePerfData"]
     command += ["-XX:+UseParallelGC", *OPENS, *flags, "-cp", str(neo4j_jars() / "*"), *arguments]

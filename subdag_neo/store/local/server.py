@@ -139,7 +139,7 @@ class Server:
 
 def memory_for(store_bytes: int, machine_bytes: int) -> tuple[int, int]:
     """The most bytes of page cache and of heap: room for the store, within a modest part of the machine."""
-    page_cache = min(store_bytes * 5 // 4 + 256 * _MIB, machine_bytes // 6)
+    page_cache = min(store_bytes * 5 // 4 + 256 * _MIB, machine_bytes // 8)
     heap = min(2048 * _MIB + store_bytes // 20, machine_bytes // 4)
     return page_cache, max(heap, 512 * _MIB)
 
