@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
 from subdag_loaders.common.advice import setting
 from subdag_loaders.common.locks import locked
@@ -24,7 +26,7 @@ def train(training: Training = Training(), *, texts: Paths = (), store: Store | 
 
     `texts` are JSON Lines files or XML exports; without any, the graph's own texts are used.
     """
-    from subdag_neo.topics.corpus import fetch_corpus  # only training waits for scikit-learn
+    from subdag_neo.topics.corpus import fetch_corpus  # only training waits for SciPy
 
     with opened(store) as store:
         graph, path = store.graph(), store.folder / FILE_NAME
@@ -77,7 +79,7 @@ def _has_topics(model: Model, reading: Reading, row: int) -> bool:
 def saved_model(store: Store, ask: Ask | None = None) -> Model:
     """The store's model, if it was trained on the graph that is loaded now. This starts no local server."""
     graph, path = store.recorded_graph(), store.folder / FILE_NAME
-    model = read_model(path) if path.exists() else None
+    model = _read_once(path, _version(path)) if path.exists() else None
     if model and model.graph_id == graph.id:
         return model
     problem = f"{store} has no topic model yet."
@@ -91,3 +93,14 @@ def saved_model(store: Store, ask: Ask | None = None) -> Model:
     elif ask and ask(f"{problem} Train one now, from {counted(n_texts, 'text')}?"):
         return train(store=store)
     raise (StoreError if model else NotFoundError)(f"{problem} {advice}")
+
+
+def _version(path: Path) -> tuple[int, int, int]:
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=1)
+def _read_once(path: Path, version: tuple[int, int, int]) -> Model:
+    """A program may classify one text at a time, which takes far less than reading the model."""
+    return read_model(path)

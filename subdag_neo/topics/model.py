@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdag_loaders.common.advice import setting
-from subdag_loaders.common.kernels import kernel
 from subdag_loaders.errors import UsageError
 from subdag_neo.dag.arrays import Floats, Ints
+from subdag_neo.dag.compiling import late_kernel
 from subdag_neo.topics.settings import Reading
 from subdag_neo.topics.words import Columns, Singles, Vectors, Vocabulary
 
@@ -101,7 +101,7 @@ def products(weights: Vectors, rows: Ints, vectors: Vectors, first: Ints, last: 
     return found
 
 
-@kernel
+@late_kernel(steps=lambda weights, *_: len(weights))
 def _multiply(
     weights: Singles, words: Columns, weight_starts: Ints, values: Singles, columns: Columns, starts: Ints,
     first: Ints, last: Ints, edges: Ints, order: Ints, dense: Singles, products: Floats,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subdag_loaders.common.kernels import kernel
 from subdag_neo.dag.arrays import Floats, Ints
+from subdag_neo.dag.compiling import late_kernel
 from subdag_neo.topics.model import CATCH_ALL, TOPIC, Profiles, Roles
 from subdag_neo.topics.words import Columns, Singles, Vectors
 
@@ -53,16 +53,17 @@ def lineage(profiles: Profiles, roles: Roles, root: int) -> Lineage:
 
 def subjects(profiles: Profiles, tree: Lineage, vectors: Vectors, least: float, guess: bool) -> Subjects:
     """The topics more probable than `least`, parents first. A `guess` adds the best top-level one."""
+    (values, words, starts), (weights, owners, word_starts) = vectors, profiles.by_word
     texts, categories, sources, probabilities = _share_out(
-        *vectors, *profiles.by_word, tree.topics, tree.parents, float(least), guess
+        words, word_starts, values, starts, weights, owners, tree.topics, tree.parents, float(least), guess
     )
     order = np.argsort(tree.ranks[categories], kind="stable")
     return Subjects(texts[order], categories[order], sources[order], probabilities[order])
 
 
-@kernel
+@late_kernel(steps=lambda words, word_starts, *_: int(np.diff(word_starts)[words].sum()) // 4)
 def _share_out(
-    values: Singles, words: Columns, starts: Ints, weights: Singles, categories: Columns, word_starts: Ints,
+    words: Columns, word_starts: Ints, values: Singles, starts: Ints, weights: Singles, categories: Columns,
     topics: Ints, parents: Ints, least: float, guess: bool,
 ) -> tuple[Ints, Ints, Ints, Floats]:  # fmt: skip
     likeness, shares = np.zeros(len(topics), np.float32), np.zeros(len(topics))
@@ -104,4 +105,9 @@ def _share_out(
                 behind.append(sources[topic])
                 probabilities.append(shares[topic] / total)
             shares[topic] = 0
-    return np.array(texts), np.array(found), np.array(behind), np.array(probabilities)
+    return (
+        np.array(texts, np.int64),
+        np.array(found, np.int64),
+        np.array(behind, np.int64),
+        np.array(probabilities),
+    )

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from subdag_loaders.common.kernels import kernel
 from subdag_neo.dag.arrays import Ints
+from subdag_neo.dag.compiling import late_kernel
 
 Hashes = NDArray[np.uint64]
 Singles = NDArray[np.float32]
@@ -107,6 +107,7 @@ def bags_of(texts: Sequence[str], titles: Sequence[str] | None = None) -> Bags:
     return Bags(counts, hashes, np.append(0, np.cumsum(sizes))[::2].copy())
 
 
+@np.errstate(over="ignore")  # hashes are meant to wrap around
 def _scanned(rows: list[str], copulas: Hashes) -> tuple[Singles, Hashes, Ints]:
     """The bags of rows that are a title and its text by turns, and the size of each."""
     rows = [unicodedata.normalize("NFC", row) for row in rows]
@@ -133,7 +134,7 @@ def _alphabet() -> tuple[NDArray[np.uint8], Hashes]:
     return kinds, np.array([ord(char.casefold()[0]) for char in characters], dtype=np.uint64)
 
 
-@kernel
+@late_kernel(steps=lambda codes, *_: 2 * len(codes))
 def _split(
     codes: NDArray[np.uint32], kinds: NDArray[np.uint8], lower: Hashes, hashes: Hashes, sizes: Ints
 ) -> None:
@@ -154,7 +155,7 @@ def _split(
         sizes[row] = used - first
 
 
-@kernel
+@late_kernel(steps=lambda hashes, sizes, *_: 5 * int(sizes.sum()))
 def _count(hashes: Hashes, sizes: Ints, copulas: Hashes, slots: Columns, counts: Singles) -> None:
     """Keep each word once in its row, in place. `slots` is a hash table of places in `hashes`."""
     start = used = 0
@@ -182,13 +183,13 @@ def _count(hashes: Hashes, sizes: Ints, copulas: Hashes, slots: Columns, counts:
         sizes[row] = used - first
 
 
-@kernel
+@late_kernel(steps=lambda counts, *_: 3 * len(counts))
 def _look_up(
     counts: Singles, hashes: Hashes, bag_starts: Ints, known: Hashes, buckets: NDArray[np.uint32],
     idf: Singles, values: Singles, columns: Columns, starts: Ints,
 ) -> None:  # fmt: skip
     for row in range(len(starts) - 1):
-        used, squares, has_word = starts[row], 0.0, False
+        used, squares, has_word = starts[row], np.float64(0), False
         for place in range(bag_starts[row], bag_starts[row + 1]):
             bucket = np.int64(hashes[place] >> _BUCKET_SHIFT)
             for column in range(buckets[bucket], buckets[bucket + 1]):

@@ -11,7 +11,7 @@ from wikis import write_tables
 from subdag_loaders.errors import InputError, NotFoundError
 from subdag_neo.api.documents import infer_documents
 from subdag_neo.api.load import load
-from subdag_neo.api.topics import classify, train
+from subdag_neo.api.topics import classify, saved_model, train
 from subdag_neo.render import FORMATS, render
 from subdag_neo.store.results import read_results
 from subdag_neo.topics import corpus
@@ -139,6 +139,13 @@ def test_training_is_offered_and_never_forced(shop, notes):
     for job in (infer_documents, classify):
         job(notes, store=shop, ask=lambda question: not questions.append(question))
     assert questions == [f"{shop} has no topic model yet. Train one now, from 11 texts?"]
+
+
+def test_a_model_is_read_again_only_after_training(shop):
+    train(store=shop)
+    assert saved_model(shop) is saved_model(shop)
+    train(Training(depth=1), store=shop)
+    assert saved_model(shop).depth == 1
 
 
 def test_given_categories_need_no_model(shop, tmp_path, caplog):

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -155,6 +156,23 @@ def test_a_model_of_format_2_gives_the_same_subjects_for_ever():
     assert {topic.category: topic.probability for topic in tree.topics} == pytest.approx(
         {"Outdoors": 0.915, "Food": 0.084, "Tents": 0.915}, abs=0.001
     )
+
+
+def test_a_short_text_needs_no_numba_for_the_same_topics():
+    script = f"""
+import sys
+from pathlib import Path
+from subdag_neo.topics.model_file import read_model
+from subdag_neo.topics.trees import Document, Reading, topic_trees
+model, texts = read_model(Path({str(kept_model(2))!r})), [Document("", "Pegs hold a kite"), Document("", "?")]
+def trees():
+    return [list(topic_trees(model, texts, Reading(rule=rule, phi=0.0))) for rule in ("subject", "text")]
+plain = trees()
+assert "numba" not in sys.modules and plain[0][0].topics and plain[1][0].topics
+import numba
+assert trees() == plain
+"""
+    subprocess.run([sys.executable, "-W", "error::RuntimeWarning", "-c", script], check=True)
 
 
 def test_a_saved_model_reads_back_the_same(tmp_path):
