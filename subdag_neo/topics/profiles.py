@@ -57,7 +57,8 @@ def fit_profiles(
         summaries = _unit(profiles + CHILDREN_SHARE * _unit(children @ summaries))
     likeness = Likeness(Vectors.of(profiles), Vectors.of(summaries), vectors.shape[1])
     lower, upper, paths = ranked_edges(children, likeness, roles)
-    below_top = [hierarchy.categories[path[-1]] for path in paths if len(path) > 1]
+    capitals_are_names = bool(names) and hierarchy.language is not None  # a shop may have "Garden Tools"
+    below_top = [hierarchy.categories[path[-1]] for path in paths if len(path) > 1 and capitals_are_names]
     needs = {title: stems for title in below_top if (stems := stems_in(title, names))}
     return Profiles(Vectors.of((profiles @ rarity).T), lower, upper, needs)
 

@@ -31,9 +31,9 @@ def stems_in(title: str, names: Set[str]) -> list[str]:
     ['Canad']
     >>> stems_in("Music in the United States", {"United"})
     ['Unit', 'Stat']
+    >>> stems_in("National Hockey League seasons", set())
+    ['Hock', 'Leag']
     """
     words = _WORD.findall(title)
-    if names.isdisjoint(words):
-        return []
     named = [word for place, word in enumerate(words) if word in names or (place and word[0].isupper())]
     return [word[: max(len(word) - 3, _STEM)] for word in named]

@@ -41,7 +41,7 @@ class Reading:
     phi: float | None = option(
         None,
         "Topics",
-        "The probability that a topic must pass: by rule, 0.5 (subject), 0.4 (text) or 0.1 (paper).",
+        "The probability that a topic must pass: 0.5 to 0.65 (subject), 0.4 (text) or 0.1 (paper).",
         min=0,
         max=1,
     )

@@ -16,6 +16,9 @@ from subdag_neo.topics.words import Columns, Singles, Vectors
 SHARPNESS = 13  # a category's probability is in proportion to this power of its likeness to the text
 FEW_WORDS = 10  # a text with so many has half of that power, and so leaves more doubt
 LEAST_SHARE = 1e-4  # beside that of the likeliest category; a smaller one is left out
+# A category that is far more like a text than any topic above it is often so by chance, as "Basketball
+# players" is to a story of the palace guard. Its likeness is multiplied by a power of (theirs / its own).
+SUPPORT_POWER, LEAST_SUPPORT = 0.2, 0.1
 OUTSIDE = -1
 
 
@@ -24,6 +27,7 @@ class Lineage(NamedTuple):
 
     topics: Ints  # the lowest topic at or above it, or else the root
     parents: Ints  # the lowest topic above it, or else the root
+    witnesses: Ints  # the lowest topic above it that has articles of its own
     ranks: Ints  # higher than those of its ancestors
 
 
@@ -38,16 +42,19 @@ class Subjects(NamedTuple):
 
 def lineage(profiles: Profiles, roles: Roles, root: int) -> Lineage:
     """Each category below `root` hangs from its best parent. What is above a catch-all is no topic of it."""
-    topics, parents, role = {root: root}, {}, roles.tolist()
+    topics, parents, witnesses, role = {root: root}, {}, {root: OUTSIDE}, roles.tolist()
+    has_profile = np.zeros(len(roles), np.bool_)
+    has_profile[profiles.by_word.columns], has_profile[root] = True, False
     for child, parent in zip(profiles.lower.tolist(), profiles.upper.tolist(), strict=True):
         if parent in topics and child not in topics:
-            parents[child] = topics[parent]
+            parents[child] = above = topics[parent]
+            witnesses[child] = above if has_profile[above] else witnesses[above]
             topics[child] = (
                 child if role[child] == TOPIC else root if role[child] == CATCH_ALL else topics[parent]
             )
-    found = Lineage(*np.full((3, len(roles)), OUTSIDE))
+    found = Lineage(*np.full((4, len(roles)), OUTSIDE))
     found.topics[list(topics)], found.parents[list(parents)] = list(topics.values()), list(parents.values())
-    found.ranks[list(topics)] = np.arange(len(topics))
+    found.witnesses[list(topics)], found.ranks[list(topics)] = list(witnesses.values()), range(len(topics))
     return found
 
 
@@ -55,7 +62,7 @@ def subjects(profiles: Profiles, tree: Lineage, vectors: Vectors, least: float, 
     """The topics more probable than `least`, parents first. A `guess` adds the best top-level one."""
     (values, words, starts), (weights, owners, word_starts) = vectors, profiles.by_word
     texts, categories, sources, probabilities = _share_out(
-        words, word_starts, values, starts, weights, owners, tree.topics, tree.parents, float(least), guess
+        words, word_starts, values, starts, weights, owners, *tree[:3], float(least), guess
     )
     order = np.argsort(tree.ranks[categories], kind="stable")
     return Subjects(texts[order], categories[order], sources[order], probabilities[order])
@@ -64,7 +71,7 @@ def subjects(profiles: Profiles, tree: Lineage, vectors: Vectors, least: float, 
 @late_kernel(steps=lambda words, word_starts, *_: int(np.diff(word_starts)[words].sum()) // 4)
 def _share_out(
     words: Columns, word_starts: Ints, values: Singles, starts: Ints, weights: Singles, categories: Columns,
-    topics: Ints, parents: Ints, least: float, guess: bool,
+    topics: Ints, parents: Ints, witnesses: Ints, least: float, guess: bool,
 ) -> tuple[Ints, Ints, Ints, Floats]:  # fmt: skip
     likeness, shares = np.zeros(len(topics), np.float32), np.zeros(len(topics))
     sources, reached = np.zeros_like(topics), np.zeros_like(topics)
@@ -86,7 +93,12 @@ def _share_out(
         total, n_reached, best_top = 0.0, 0, OUTSIDE
         for category in range(len(topics)):
             if likeness[category] > floor:
-                share, topic, top = (likeness[category] / highest) ** power, topics[category], OUTSIDE
+                above = witnesses[category]
+                support = 1.0 if above == OUTSIDE else LEAST_SUPPORT
+                while above != OUTSIDE:
+                    above, support = witnesses[above], max(support, likeness[above] / likeness[category])
+                share = (min(support, 1.0) ** SUPPORT_POWER * likeness[category] / highest) ** power
+                topic, top = topics[category], OUTSIDE
                 total += share
                 while parents[topic] != OUTSIDE:
                     if not shares[topic]:

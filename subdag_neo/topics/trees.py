@@ -21,6 +21,9 @@ from subdag_neo.topics.words import bags_of
 EMPTY = "the text is empty"
 NO_KNOWN_WORD = "the model knows none of its words"
 
+# Below the first levels, a subject that is only just more likely than not is often a misfit, and adds little.
+BROAD_LEVELS, NARROW_PHI = 2, 0.65
+
 _TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 2_000, 4_000_000
 
 _Step = tuple[int, int, float, list[str] | None]  # a category, its parent, its probability and its sentences
@@ -85,7 +88,10 @@ def _by_subject(
         for document, text, topics, n_words in zip(
             batch, texts, candidates, np.diff(vectors.starts), strict=True
         ):
-            yield _tree(document, _shown(model, topics, root, depth, profiles.needs, text), n_words)
+            path = _shown(model, topics, root, depth, profiles.needs, text)
+            if reading.phi is None:
+                path[BROAD_LEVELS:] = [t for t in path[BROAD_LEVELS:] if t.probability > NARROW_PHI]
+            yield _tree(document, path, n_words)
 
 
 def _by_descent(

@@ -12,7 +12,7 @@ from subdag_loaders.site import Site
 from subdag_neo.dag.closure import Article, Closure
 from subdag_neo.options import Options
 from subdag_neo.organising import Organiser
-from subdag_neo.topics import filing, parents, subjects
+from subdag_neo.topics import filing, parents, subjects, trees
 from subdag_neo.topics.fitting import fit
 from subdag_neo.topics.headings import TopicHeadings
 from subdag_neo.topics.hierarchy import Hierarchy
@@ -66,14 +66,36 @@ def test_no_rule_shows_a_date_or_a_catch_all(model, rule):
     assert {*found} - {"People"} == {*WORDS} - {"1994 in sports"}
 
 
-def test_a_probability_is_the_share_of_the_categories_below(model):
+def probabilities_of(model, text):
+    return {topic.category: topic.probability for topic in topics_of(model, text, Reading(phi=0.0))}
+
+
+def test_a_category_counts_less_if_nothing_above_it_is_like_the_text(model, monkeypatch):
+    text = "Roll dice and move pieces in wind and rain."  # which says nothing of "Games"
+    doubted = probabilities_of(model, text)["Board games"]
+    monkeypatch.setattr(subjects, "_share_out", subjects._share_out.__wrapped__)
+    monkeypatch.setattr(subjects, "SUPPORT_POWER", 0.0)
+    assert doubted < 0.5 < probabilities_of(model, text)["Board games"]
+
+
+def test_a_narrow_topic_must_be_surer_unless_phi_is_given(model, monkeypatch):
+    monkeypatch.setattr(trees, "NARROW_PHI", 1.0)
+    assert path_of(model, MATCH) == ["Games", "Sports"]
+    assert path_of(model, MATCH, Reading(phi=0.5)) == ["Games", "Sports", "Footballers"]
+
+
+def test_a_probability_is_the_share_of_the_categories_below(model, monkeypatch):
+    monkeypatch.setattr(
+        subjects, "_share_out", subjects._share_out.__wrapped__
+    )  # which compiles constants in
+    monkeypatch.setattr(subjects, "SUPPORT_POWER", 0.0)
     vectors = model.vocabulary.vectors(bags_of([text := "players win a goal in the league with dice"]))
     shape = len(model.vocabulary.idf), len(model.categories)
     likeness = csr_array(vectors, shape=(1, shape[0])) @ csr_array(model.profiles.by_word, shape=shape)
     n_words = len(vectors.values)
     shares = likeness.toarray()[0] ** (subjects.SHARPNESS * n_words / (n_words + subjects.FEW_WORDS))
     below = np.isin(model.categories, ["Sports", "Footballers", "Irish footballers", "1994 in sports"])
-    found = {topic.category: topic.probability for topic in topics_of(model, text, Reading(phi=0.0))}
+    found = probabilities_of(model, text)
     assert 0.1 < found["Sports"] == pytest.approx(shares[below].sum() / shares.sum(), abs=0.001)
 
 

@@ -154,7 +154,7 @@ def test_a_model_of_format_2_gives_the_same_subjects_for_ever():
         Reading(rule="subject", phi=0.01),
     )
     assert {topic.category: topic.probability for topic in tree.topics} == pytest.approx(
-        {"Outdoors": 0.915, "Food": 0.084, "Tents": 0.915}, abs=0.001
+        {"Outdoors": 0.916, "Food": 0.083, "Tents": 0.916}, abs=0.001
     )
 
 
