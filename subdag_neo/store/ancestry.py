@@ -34,6 +34,7 @@ class Ancestry:
     unexplored: Mask = _empty(np.bool_)
     children: Ints = _empty(np.int64)  # the rows at both ends of each edge, sorted by child
     parents: Ints = _empty(np.int64)
+    fetches: int = 0  # how often it was extended
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -65,6 +66,7 @@ class Ancestry:
             np.append(self.unexplored, np.isin(found["ids"], found["unexplored"])),
             np.append(self.children, children[edges]),
             np.append(self.parents, parents[edges]),
+            self.fetches + 1,
         )
 
     def _fetch(self, transaction: Transaction, ids: Iterable[int]) -> dict[str, list[Any]]:

@@ -18,6 +18,8 @@ from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.store import Store
 
 MOST_CACHED = 300_000  # categories, about 60 MB; beyond that the next page starts afresh
+_WORTH_OF_A_FETCH = 100  # categories, which take as long to read as a small query does
+_FEWEST_FETCHES = 10  # which the climb over a whole graph takes, whatever its size
 _MANY_ARTICLES, _MANY_CATEGORIES = 2_000, 1_000_000  # on a page, and in a graph: either makes a large closure
 _MOST_LOOKED_UP = 0.6  # of a graph's articles; for more, it is quicker to read them all
 
@@ -79,11 +81,15 @@ def check_size(n_articles: int) -> None:
 
 def _fetch(store: Store, graph: GraphInfo, read: Callable[[Transaction], _Members]) -> Closure:
     revision = store.revision()
-    known = store.ancestry.get(revision) or Ancestry()
+    known, size = store.ancestry.get(revision) or Ancestry(), graph.counts["categories"]
 
     def work(transaction: Transaction) -> tuple[_Members, Ancestry]:
         members = read(transaction)
-        ancestry = known.extended(transaction, chain.from_iterable(members.categories))
+        wanted = chain.from_iterable(members.categories)
+        # Once fetching page by page has cost as much as the whole graph would, the rest is fetched at once.
+        if size <= MOST_CACHED and known.fetches == _FEWEST_FETCHES + size // _WORTH_OF_A_FETCH:
+            wanted = chain(wanted, transaction.row("nodes_with_label", label="SubdagCategory")["ids"])
+        ancestry = known.extended(transaction, wanted)
         marker.check_unchanged(transaction.rows("graph"), graph.id)
         return members, ancestry
 

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -129,6 +130,20 @@ def test_a_page_that_kills_dask_workers_fails_alone(demo_store):
         assert_only_the_deadly_page_fails(demo_store, scheduler=cluster.scheduler_address)
         reports = sn.worklist(store=demo_store, save=False, scheduler=cluster.scheduler_address)
         assert sn.check("Apple Valley", store=demo_store, save=False) in list(reports)
+
+
+def test_a_batch_says_that_it_waits_for_a_dask_worker(demo_store, caplog):
+    distributed = pytest.importorskip("distributed")
+    settings = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**settings) as cluster, ThreadPoolExecutor() as pool:
+        caplog.set_level("INFO", "subdag_neo")
+        pages = sn.batch(["Apple"], store=demo_store, save=False, scheduler=cluster.scheduler_address)
+        made = pool.submit(list, pages)
+        try:
+            wait_until(lambda: "Waiting for a worker" in caplog.text)
+        finally:
+            cluster.scale(1)
+        assert [page.page for page in made.result()] == ["Apple"]
 
 
 def test_workers_word_a_failure_as_their_caller_would(cli, demo_store, tmp_path):

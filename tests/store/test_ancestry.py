@@ -49,6 +49,14 @@ def test_a_category_is_fetched_once_although_results_are_saved(store, fetched):
     assert len(fetched) == 1
 
 
+def test_after_many_pages_the_rest_of_a_small_graph_is_fetched_at_once(store, fetched, monkeypatch):
+    monkeypatch.setattr(closures, "_FEWEST_FETCHES", 1)
+    alone = fetch_closure(store, ["Box kite"])
+    assert len(fetched) == 3
+    assert fetch_closure(store, ["Box kite"]).categories == alone.categories
+    assert len(fetched) == len(set(fetched)) == store.graph().counts["categories"]
+
+
 def test_a_users_edit_shows_on_the_next_page(store, cypher):
     above_the_box_kite(store)
     above_the_box_kite(store)

@@ -1,6 +1,7 @@
 """The processes that make a batch's pages. They only read from Neo4j."""
 
 import gc
+import logging
 import os
 import signal
 import threading
@@ -28,6 +29,8 @@ from subdag_neo.store.graph_info import GraphInfo
 from subdag_neo.store.revisions import Revision
 from subdag_neo.store.store import EmptyStoreError
 
+log = logging.getLogger(__name__)
+
 _stores: dict[str, Store] = {}  # by graph: a worker keeps its connection from task to task
 
 
@@ -50,7 +53,7 @@ class PageMaker(Generic[Asked, Made]):
         store = _stores.setdefault(self.graph.id + str(self.store), copy(self.store))
         store.held = self.revision
         try:
-            return self.make(store, self.graph, request)
+            return store.transact(lambda _: self.make(store, self.graph, request))  # one for all its reads
         except (StoreError, EmptyStoreError, MissingExtraError):
             raise  # no other page would fare better
         except Exception as error:
@@ -136,10 +139,18 @@ def dask_workers(scheduler: str) -> Iterator[Workers]:
         client = Client(scheduler, set_as_default=False, timeout=10)
     except (OSError, ValueError) as error:
         raise SubdagError(f"No Dask scheduler answers at {scheduler}. Check its address.") from error
+
+    def start() -> Executor:
+        """Dask does not bring back a worker that is killed while it starts, so one must answer first."""
+        if not client.nthreads():
+            log.info("Waiting for a worker to join the Dask cluster at %s.", scheduler)
+        executor: Executor = client.get_executor(pure=False)
+        result_of(executor.submit(bool, True))
+        return executor
+
     with client:
         try:
-            executor = client.get_executor(pure=False)
-            yield Workers(max(sum(client.nthreads().values()), 2), lambda: executor, KilledWorker)
+            yield Workers(max(sum(client.nthreads().values()), 2), start, KilledWorker)
         except CancelledError as error:
             raise SubdagError(f"The Dask cluster failed: {error!r}. Run this again to resume.") from error
 
