@@ -1,9 +1,9 @@
 """Topic trees and headings for everyday texts, by the model of simplewiki-2012.
 
-python benchmarks/topics_everyday.py [tuning | unseen]
+python benchmarks/topics_everyday.py [unseen | tuning]
 
-A language model judged the trees, and `everyday_verdicts.tsv` has its verdicts. A tree that has changed
-since is printed, to be judged again.
+A language model judged the unseen texts' trees, and `everyday_verdicts.tsv` has its verdicts. A tree that
+has none is printed, to be judged.
 
 useful  every topic fits, and the lowest is at least as narrow as "Economics", "Sports" or "Music"
 vague   the topics fit but are broader than that, or the subject is right and some topic does not fit
@@ -20,15 +20,13 @@ import numpy as np
 from everyday_texts import Text, everyday_texts
 from sklearn.metrics import adjusted_rand_score
 from topic_stores import loaded
-from topics_documents import N_SETS, by_headings
+from topics_documents import N_SETS, SET_SIZE, by_headings
 
 from subdag_loaders.documents.reading import Document
 from subdag_neo.api.topics import train
 from subdag_neo.store import Store
 from subdag_neo.topics.model import Model
 from subdag_neo.topics.trees import topic_trees
-
-SET_SHARE = 5 / 6  # of a part's news stories are in each random set
 
 
 def judge_trees(model: Model, texts: list[Text]) -> None:
@@ -50,15 +48,15 @@ def score_headings(store: Store, news: list[Text]) -> None:
         top, _ = by_headings(store, [story["text"] for story in stories])
         return float(adjusted_rand_score(top, [story["subject"] for story in stories]))
 
-    draws, size = random.Random(0), round(SET_SHARE * len(news))
-    mean = np.mean([score(draws.sample(news, size)) for _ in range(N_SETS)])
-    print(f"ARI of top headings: {score(news):.2f} on all {len(news)} stories, {mean:.2f} on sets of {size}")
+    draws = random.Random(0)
+    mean = np.mean([score(draws.sample(news, SET_SIZE)) for _ in range(N_SETS)])
+    print(f"ARI of top headings: {score(news):.2f} on all {len(news)}, {mean:.2f} on sets of {SET_SIZE}")
     top, _ = by_headings(store, [story["text"] for story in news])
     print("Top headings:", ", ".join(f"{heading} {count}" for heading, count in Counter(top).most_common()))
 
 
 if __name__ == "__main__":
-    part = everyday_texts(sys.argv[1] if sys.argv[1:] else "tuning")
+    part = everyday_texts(sys.argv[1] if sys.argv[1:] else "unseen")
     with loaded("simplewiki-2012") as simple:
         judge_trees(train(store=simple), part)
         score_headings(simple, [text for text in part if text["genre"] == "news"])

@@ -8,8 +8,10 @@ import os
 import subprocess
 import sys
 from functools import partial
+from itertools import cycle, islice
 from typing import Any
 
+from everyday_texts import everyday_texts
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -22,6 +24,7 @@ from subdag_neo.topics.corpus import Corpus
 from subdag_neo.topics.model import Model
 from subdag_neo.topics.trees import topic_trees
 
+N_FILES = 5_000
 NOTE = "The striker scored twice in the cup final, and her club won the league for the first time."
 
 
@@ -83,9 +86,15 @@ def whole_commands() -> None:
     with loaded("simplewiki-2012") as store:
         note = store.folder.with_name("note.txt")
         note.write_text(NOTE, encoding="utf-8")
+        (folder := store.folder.with_name("notes")).mkdir()
+        for number, text in enumerate(islice(cycle(everyday_texts("tuning")), N_FILES)):
+            (folder / f"{number}.txt").write_text(text["text"], encoding="utf-8")
         for name, repeats, arguments in [
             ("train", 1, ["train"]),
             ("classify, one text", 5, ["classify", note]),
+            (f"classify, {N_FILES:,} files", 2, ["classify", folder]),
+            ("infer --documents, one text", 3, ["infer", "--documents", note]),
+            (f"infer --documents, {N_FILES:,} files", 2, ["infer", "--documents", folder]),
             (
                 "classify, all texts",
                 1,
