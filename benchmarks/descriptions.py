@@ -67,7 +67,8 @@ def person_nouns_in(articles: list[Profile]) -> list[str]:
         if (noun := head_noun(opening.predicate)) and not opening.subject.startswith(("A ", "An ")):
             uses[noun] += 1
             lives[noun] += has_a_life(opening, article.categories)
-    return sorted(noun for noun, count in lives.items() if count >= 5 and count >= 0.8 * uses[noun])
+    nouns = (noun for noun, count in lives.items() if count >= 5 and count >= 0.8 * uses[noun])
+    return sorted(noun for noun in nouns if not re.fullmatch(r".{1,3}|.{3,}ing|.*s(?<!ss)", noun))
 
 
 def main() -> None:

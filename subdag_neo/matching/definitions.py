@@ -9,14 +9,15 @@ from subdag_neo.matching.openings import Opening, read_opening
 from subdag_neo.matching.phrases import Phrase
 from subdag_neo.matching.words import unqualified, words
 
-_LONGEST, _LONGEST_SENTENCE, _LATEST_USE = 30, 40, 6  # words
+_SHORTEST, _SHORT, _LONGEST = 4, 15, 30  # words of a definition
+_LONGEST_SENTENCE, _LATEST_USE = 40, 6  # words
 _ENGLISH_VERBS = ("is", "was", "are", "were")
 _ENGLISH_START = re.compile(r"(?:an?|the|one of) ")
 _OTHER_START = re.compile(r"(?:eine?|der|die|das|u[nm][aeo]?|l[ae]|el|il|een|en|ett?) ")
 _CLAUSE = RELATIVES | AUXILIARIES | {"it", "he", "she", "there", "this", "if", "because", "means", "refers"}
 # Left by a template or a table that the text has lost, or a sentence that runs on.
 _DAMAGED = re.compile(
-    r"[][{}|<>=:()*_…]|''|[a-z]{2}\.\S|[a-z]{3}\. | [-,.]| (?:an?|the|of|in|about) (?:of|in|and|from) "
+    r"[][{}|<>=:()*_…]|''|\"\"|[a-z]{2}\.\S|[a-z]{3}\. | [-,.]| (?:an?|the|of|in|about) (?:of|in|and|from) "
     r"|^an? (?:after|before|of|in|and|from) "
 )
 _SHORT_FOR = re.compile(r"(?<=[IVX]) of .*|,? (?:Inc|Ltd|Corp|Corporation|F\.C)\.?$")
@@ -39,6 +40,7 @@ def definition(title: str, text: str) -> Definition | None:
     if (phrase := defining_phrase(title, opening)) is None:
         return None
     ends = [phrase.clause_end(), *reversed(list(phrase.early_ends()))]
+    ends.sort(key=lambda end: not _SHORTEST <= phrase.n_words(end) <= _SHORT)
     whole = (phrase.up_to(end) for end in ends if phrase.n_words(end) <= _LONGEST)
     said, verb = next(filter(is_sound, whole), None), opening.verb
     if key(opening.subject) == key(unqualified(title)) + "s":  # "Kites are", for the title "Kite"

@@ -9,7 +9,7 @@ from subdag_neo.matching.definitions import defining_phrase, in_english, is_abou
 from subdag_neo.matching.lexicon import FUNCTION_WORDS, GENERAL_WORDS, SETTLEMENTS, VAGUE_NOUNS, lexicon
 from subdag_neo.matching.openings import Opening, read_opening
 from subdag_neo.matching.pages import is_english
-from subdag_neo.matching.people import is_person, life_dates
+from subdag_neo.matching.people import is_invented, is_person, life_dates
 from subdag_neo.matching.phrases import Phrase
 from subdag_neo.matching.words import unqualified, words
 
@@ -25,38 +25,45 @@ _MADE = "(?:directed|recorded|written)"
 _SETTLEMENT = "|".join(sorted(SETTLEMENTS))
 _PRAISE = (
     r"(?:(?:very |world[- ])?(?:famous|notable|noted|well[- ]known|prominent|renowned|acclaimed)"
-    r"|influential|successful|popular(?! music| culture| song)|up[- ]and[- ]coming"
+    r"|distinguished|influential|successful|popular(?! music| culture| song)|up[- ]and[- ]coming"
     r"|(?:\w+-time )?(?:(?:[A-Z][\w-]*,?|and|award) ){0,5}?[\w-]*(?:winning|nominated))"
 )
 _PLAINER = [
     (re.compile(wordy), plain)
     for wordy, plain in [
         (r",? (?:(?:that|which) is )?(?:located|situated)(?= (?:in|on|at|near) )", ""),
-        (r" (in|of) the (?:U\.S\. |US |American )?[Ss]tate of (?=[A-Z])", r" \1 "),
+        (r" (in|of|from) the (?:U\.S\. |US |United States |American )?[Ss]tate of (?=[A-Z])", r" \1 "),
         (rf"\b({_SETTLEMENT}) found(?= in )", r"\1"),
         (rf"^(an? (?:\w+ )?(?:{_SETTLEMENT})) of (?=[A-Z])", r"\1 in "),
         (rf"\b({_WORK}) (?:(?:that|which) was )?{_MADE}(?: and {_MADE})?(?= by [A-Z])", r"\1"),
         (r'^(an? \w+) (?:in|of) the ([A-Z][\w-]+) "?d[eé]parte?ment"?(?: in .*|$)', r"\1 in \2"),
         (r" the county of (?=[A-Z]\w+ County)", " "),
         (rf"^(an? )(?:{_PRAISE},? (?:and )?)+(?!and |of |in |by |for )", r"\1"),
+        (r"^(?:an?|the) (?:name|term|word) (?:for|given to|used for) (?=an? )", ""),
+        (r"^the (?=one of )", ""),
         (r"\bUnited States of America\b", "United States"),
         (rf"\b({_SETTLEMENT}) of [\d,.]+ (?:people|inhabitants)\b", r"\1"),
         (r"^a (?!one|once|[Ee]u|[Oo]u)(?=[AEIOaeio])", "an "),
         (r"^an (?=2|19|Uni[tv]|Euro|[B-DF-GJ-NP-TV-Zb-df-gj-np-tv-z][a-z]{3})", "a "),
     ]
 ]
-_IN_OFFICE = re.compile(r"(?<=[a-z]{3}),? from (?:[A-Z][a-z]+ )?\d.{0,20} (?:to|until) .*")
+_DATED = re.compile(r"(?<=[a-z]{3})(?:,? from (?:[A-Z][a-z]+ )?\d.{0,20} (?:to|until)|, born) .*")
+_OF_A_WORD = re.compile(
+    r"(?:an?|the) (?:\w+ )?(?:name|phrase|term|word)(?:$| (?:for|given|that|used|which) )"
+)
+_NO_ROLE = re.compile(r"(?:[A-Z][\w-]+ )*(?:man|person|woman)")
 # A category such as "Welsh rock singers", and not one by club, faith or sex.
 _OCCUPATION = re.compile(
     r"(?!Jewish|Christian|Lesbian)([A-Z][a-z]+(?:an|sh|ese|ch|i) "
-    r"(?:(?!women|male|female)[a-z-]+ )*([a-z]+(?:er|or|ist|ian|ect|et)))s"
+    r"(?:(?!women|male|female)[a-z-]+ )*[a-z]+(?:er|or|ist|ian|ect|et))s"
 )
+_OFFICEHOLDERS = re.compile(r"((?:Prime |Vice )?\w+)s( of (?:the )?[A-Z][\w ]+)")
 # Such an article has the categories of a person's birth and death.
 _EVENT = re.compile("(?:Assassination|Death|Disappearance|Execution|Killing|Murder|Shooting) of ")
 _BY_A_MAKER = re.compile(r" \([A-Z][^()]* (song|album|EP|novel)\)$")
-_BARE_PLACE = re.compile(rf"an? (?:(?:{'|'.join(sorted(GENERAL_WORDS))}) )*(?:{_SETTLEMENT}|community)")
-_INVENTED = re.compile(
-    r".{0,35}\b(?:character(?! actor| actress)|fictional|fictitious|god|goddess|mytholog\w+)\b"
+_PLAIN_PLACE = re.compile(
+    r"an? (?!former |fictional )(?:[\w-]+ )?"
+    r"(?:borough|city|commune|community|municipality|place|town|village)(?: (?:in|of) .*)?"
 )
 _OFFICE = re.compile(
     r"(?:the )?((?:(?:\d+\w\w|Prime|Vice|Grand) )*(\w+)(?: consort)? of (?:the )?[A-Z][\w-]+"
@@ -64,6 +71,8 @@ _OFFICE = re.compile(
     r"(?=\.$|,? (?:from|between|until|since|for|in|during|who|and (?:the|an?)) )"
 )
 _NOUN_GROUP_END = re.compile(rf"[,;]|\.(?: |$)| (?:{'|'.join(sorted(FUNCTION_WORDS))}|best|known|He|She) ")
+# Three of a longer list will do. The last is a single word, so it is no adjective of the next.
+_ROLES = re.compile(r"^([\w -]*[a-z], [a-z -]+), ([a-z]+(?:er|or|ist|ian))(?:, [a-z -]+){2,}$")
 _IDENTIFYING = ("in", "by", "from", "near", "on")
 
 
@@ -89,7 +98,7 @@ def describe(
     opening, categories = read_opening(text), list(categories)
     defining, english = defining_phrase(title, opening), is_english(language)
     person = is_person(opening, categories) and not _EVENT.match(title)
-    person = person and not _INVENTED.match(opening.predicate)
+    person = person and not is_invented(opening, categories)
     dates = ""
     if person:
         own = opening if defining or is_about(title, opening) else read_opening("")
@@ -107,16 +116,22 @@ def describe(
         return Description(_year_of(work[1], categories))
     elif defining and in_english(opening):
         phrase = _shortened(_plainer(defining, opening, person), person, known)
-        if ", " in title.partition(" (")[0] and _BARE_PLACE.fullmatch(phrase):
-            phrase = ""  # the comma says that it is a place
+        if _OF_A_WORD.match(phrase):
+            phrase = ""
         if phrase.startswith("a") and unqualified(title) == title:
             phrase += _where(phrase.rpartition(" ")[2], categories, text, known)
+        if ", " in title.partition(" (")[0] and _PLAIN_PLACE.fullmatch(phrase):
+            phrase = ""  # the title says that it is a place, and where
     else:
         phrase = _whole(defining) if defining else ""
     if dates and english and not phrase:
         phrase = _occupation(categories, f"{opening.subject} {opening.predicate}")
     if person and english and not phrase:
-        phrase = _role(title, opening, bool(dates))
+        phrase = _role(title, opening, bool(dates)) or _only_occupation(categories)
+    if _NO_ROLE.fullmatch(phrase):
+        phrase = _only_occupation(categories)
+    if "–" in dates and not description:
+        phrase = re.sub("^(?:former|retired) (?=.* )", "", phrase)
     if dates.startswith("born") and dates in title:
         dates = ""
     return Description(phrase if _adds_to(phrase, known) else "", dates)
@@ -125,7 +140,7 @@ def describe(
 def _plainer(phrase: Phrase, opening: Opening, person: bool) -> Phrase:
     said = phrase.up_to(phrase.clause_end())
     if person:
-        said = _IN_OFFICE.sub("", said)
+        said = _DATED.sub("", said)
     said = _in_plain_words(said)
     if opening.verb == "was" and phrase.tokens[0] == "a" and phrase.tokens[1] in SETTLEMENTS | {"country"}:
         said = "a former" + said[1:]
@@ -145,7 +160,11 @@ def _shortened(phrase: Phrase, person: bool, known: set[str]) -> str:
     if not ends:
         return ""
     end, *longer = ends
-    if longer and phrase.n_words(longer[0]) <= _SHORT + 1:
+    if person and phrase.tokens[end : end + 2] == ["and", "the"]:  # that role is the greater one
+        if not longer and (second := _shortened(Phrase(phrase.after(end + 1)), person, known)):
+            return second
+        end = longer[0] if longer else end
+    elif longer and phrase.n_words(longer[0]) <= _SHORT + 1:
         core, more = phrase.tokens[:end], phrase.tokens[end : longer[0]]
         names = " ".join(word for word in more if not word.islower())
         if more[0] in _IDENTIFYING and names:
@@ -153,10 +172,19 @@ def _shortened(phrase: Phrase, person: bool, known: set[str]) -> str:
         else:  # "a device" says little, and "a device that cools food" is short enough
             wanted = len(core) == 2 and longer[0] == len(phrase.tokens)
         end = longer[0] if wanted else end
-    if not _adds_to(phrase.up_to(end), set()):
-        end = next((later for later in longer if _adds_to(phrase.up_to(later), set())), end)
+    if not person and _is_vague(phrase, end):
+        fuller = (later for later in longer if later > end and not _is_vague(phrase, later))
+        if (end := next(fuller, end)) == 2:
+            return ""
     said = _without_known_places(phrase.up_to(end), known)
-    return re.sub("^(?:an?|the) ", "", said) if person else said
+    return _ROLES.sub(r"\1 and \2", re.sub("^(?:an?|the) ", "", said)) if person else said
+
+
+def _is_vague(phrase: Phrase, end: int) -> bool:
+    """Whether what matters comes later, as with "a theory (that ...)" or "a Welsh company (that ...)"."""
+    last, *following = phrase.tokens[end - 1 : end + 2]
+    is_bare = end == 2 and following != [] and following[-1].islower() and last not in SETTLEMENTS
+    return is_bare or (end <= 4 and last in _EMPTY_WORDS) or not _adds_to(phrase.up_to(end), set())
 
 
 def _without_known_places(said: str, known: set[str]) -> str:
@@ -210,11 +238,23 @@ def _role(title: str, opening: Opening, is_dated: bool) -> str:
 def _occupation(categories: list[str], sentence: str) -> str:
     """From the category whose noun comes first in the opening sentence."""
     uses = [
-        (use.start(), -len(named[1]), named[1])
-        for named in filter(None, map(_OCCUPATION.fullmatch, categories))
-        if FUNCTION_WORDS.isdisjoint(named[1].split()) and (use := re.search(rf"\b{named[2]}s?\b", sentence))
+        (use.start(), -len(occupation), occupation)
+        for occupation in _occupations(categories)
+        if (use := re.search(rf"\b{occupation.split()[-1]}s?\b", sentence))
     ]
     return min(uses)[2] if uses else ""
+
+
+def _only_occupation(categories: list[str]) -> str:
+    """The one office that the categories give, or else their one occupation."""
+    held = (named for named in map(_OFFICEHOLDERS.fullmatch, categories) if named)
+    offices = [named[1] + named[2] for named in held if words(named[1])[-1] in lexicon().person_nouns]
+    return next((found[0] for found in (offices, _occupations(categories)) if len(found) == 1), "")
+
+
+def _occupations(categories: list[str]) -> list[str]:
+    found = (named[1] for named in map(_OCCUPATION.fullmatch, categories) if named)
+    return [occupation for occupation in found if FUNCTION_WORDS.isdisjoint(occupation.split())]
 
 
 def _whole(phrase: Phrase) -> str:

@@ -25,7 +25,7 @@ POSTMODIFIERS = _set(
     "active born broadcast built endemic famous found grown held known made native led notable popular "
     "run set shot shown sold spoken sung worn written"
 )
-ADVERBS = _set("also best better first most much now often sometimes well")
+ADVERBS = _set("also best better currently first most much now often sometimes well")
 # These say nothing until a clause follows: "a way [to ...]", "a group of people [who ...]".
 VAGUE_NOUNS = _set(
     "act action activity amount area concept condition device entity form group idea individual item kind "
@@ -35,8 +35,9 @@ VAGUE_NOUNS = _set(
 )
 # Nor do these say enough alone, though they may end a phrase: "an astronomical event".
 GENERAL_WORDS = _set(
-    "big certain character common era event general important large little main major measure mid particular "
-    "phenomenon quantity region rules set sign simple sized small special team tools very"
+    "big certain character common company era event general important large little main major measure mid "
+    "model organization particular phenomenon program project quantity region rules set sign simple sized "
+    "small special structure team tools very"
 )
 # Not even an adjective helps these: "a Latin word [for ...]".
 DEPENDENT_NOUNS = _set(

@@ -28,16 +28,28 @@ _BIRTH = re.compile(
     rf"\b(?:[Bb]orn|b\.):? (?:[^\d;]*?(?:, | on | in ))??(?:on |in )?{_DAY}?(\d{{4}}){_PLACE}$"
 )
 _PERSONAL_NAME = re.compile(r"(?!(?:The|An?|In) )[A-Z][^\s:\d]*(?: [^\sa-z&\d][^\s:\d]*){1,4}")
+_INVENTED = re.compile(
+    r".{0,35}\b(?:character(?! actor| actress)|fictional|fictitious|god|goddess|mytholog\w+)\b"
+)
+_GROUPS = ("band", "duo", "group", "trio")
 _SHORTEST_LIFE, _LONGEST_LIFE = 16, 122  # a shorter span is more often a reign
 _EARLIEST_LIVING = 1910
 
 
 def is_person(opening: Opening, categories: Iterable[str]) -> bool:
+    if head_noun(opening.predicate) in _GROUPS:  # a band may be among the "People from" its town
+        return False
     return has_a_life(opening, categories) or (
         opening.verb in ("is", "was")
         and not opening.second_sentence.startswith(("It ", "Its ", "The "))
         and bool(_PERSONAL_NAME.fullmatch(opening.subject))
         and head_noun(opening.predicate) in lexicon().person_nouns
+    )
+
+
+def is_invented(opening: Opening, categories: Iterable[str]) -> bool:
+    return bool(_INVENTED.match(opening.predicate)) or any(
+        name.endswith(" characters") for name in categories
     )
 
 

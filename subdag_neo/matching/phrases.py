@@ -24,7 +24,7 @@ from subdag_neo.matching.lexicon import (
 
 _TOKEN = re.compile(r'"[^"]*"|“[^”]*”|[,;](?= )|(?:[^\s,;]|[,;](?! ))+')
 _BINDING = {"of", "to", "as", "than", "between", "into", "against", "over"}  # the noun before needs these
-_UNIQUE = re.compile(r"first|last|only|most|more|same|such|\w{3,}est")
+_UNIQUE = re.compile(r"first|second|third|last|only|most|more|same|such|\w{3,}est")
 
 
 class Phrase:
@@ -38,6 +38,9 @@ class Phrase:
 
     def up_to(self, end: int) -> str:
         return self._text[: self._matches[end - 1].end()]
+
+    def after(self, end: int) -> str:
+        return self._text[self._matches[end].start() :]
 
     def n_words(self, end: int) -> int:
         return len(self.up_to(end).split())

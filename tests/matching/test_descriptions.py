@@ -51,7 +51,28 @@ from subdag_neo.matching.descriptions import describe
             "Spar is a small object used to pluck the strings of a harp.",
             "a small object used to pluck the strings of a harp",
         ),
+        (
+            "Spar",
+            "Spar is a Welsh company that makes kites and sails for the army.",
+            "a Welsh company that makes kites and sails for the army",
+        ),
+        ("Spar", "Spar is a theory about how the many winds of the world lift and turn a kite.", ""),
         ("Spar", "Spar is a set of tools.", ""),
+        ("Spar", "Spar is a word used in sailing.", ""),
+        ("Spar", "Spar is the name for a time zone.", "a time zone"),
+        ("Ann Spar", "Ann Spar (1900–1950) was a Welsh woman.", ""),
+        ("Ann Spar", "Ann Spar (1900–1950) was a former Welsh athlete, born in Bath.", "Welsh athlete"),
+        # Of a person's roles, the one with "the" stays, or the first three.
+        (
+            "Ann Spar",
+            "Ann Spar (1900–1950) was a mayor of Old Bath and the 32nd President of the Welsh Republic.",
+            "32nd President of the Welsh Republic",
+        ),
+        (
+            "Ann Spar",
+            "Ann Spar (1900–1950) was a Welsh poet, actress, novelist, essayist, painter, and judge.",
+            "Welsh poet, actress and novelist",
+        ),
         # The article is not the subject, or the sentence defines nothing.
         ("Spar Memorial", "Ann Spar was the 16th mayor of Bath.", ""),
         ("Spar thermometer", "The mercury in a Spar thermometer is a dense liquid.", ""),
@@ -70,7 +91,9 @@ def test_the_phrase(title, opening, phrase):
 
 def test_what_the_title_or_the_heading_says_is_left_out():
     opening = "Spar is a city in Ash County, Ohio, United States."
-    assert describe("Spar, Ohio", opening).phrase == "a city in Ash County"
+    assert describe("Spar (Ohio)", opening).phrase == "a city in Ash County"
+    assert describe("Spar, Ohio", opening).phrase == ""
+    assert describe("Spar, Ohio", "Spar was a town in Ohio.").phrase == "a former town"
     assert describe("Spar", "Spar is a city in Ohio.", heading="Ohio").phrase == "a city"
     assert describe("Spar, Ohio", "Spar is a small city in Ohio.").phrase == ""
     song = describe("Spar (Abba song)", "Spar is a song by Abba.", categories=["1975 songs"])
@@ -83,6 +106,25 @@ def test_a_category_that_the_opening_bears_out_describes_a_person():
     assert (
         describe("Ann Spar", "Few singers are like Ann Spar.", categories=categories).phrase == "Welsh singer"
     )
+
+
+@pytest.mark.parametrize(
+    ("categories", "phrase"),
+    [
+        (["Welsh cricketers"], "Welsh cricketer"),
+        (["Welsh cricketers", "Presidents of Wales"], "President of Wales"),
+        (["Welsh cricketers", "Welsh singers", "Companions of Honour"], ""),
+    ],
+)
+def test_where_the_opening_defines_nothing_a_single_office_or_occupation_does(categories, phrase):
+    assert (
+        describe("Ann Spar", "She grew up in Bath.", categories=["1950 births", *categories]).phrase == phrase
+    )
+
+
+def test_a_band_is_no_person():
+    said = describe("Ann Spar", "Ann Spar is a Welsh band.", categories=["People from Bath"])
+    assert said.phrase == "a Welsh band"
 
 
 def test_an_event_in_a_life_is_no_person():
