@@ -12,6 +12,7 @@ import math
 import zlib
 from collections import ChainMap, Counter, defaultdict
 from dataclasses import replace
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,7 @@ from subdag_neo.matching.pages import find_page
 from subdag_neo.matching.patterns import frames
 from subdag_neo.matching.pool import Member, Pool, gather
 from subdag_neo.matching.ranker import Ranker
+from subdag_neo.matching.ranking import LIKELY
 from subdag_neo.matching.words import unqualified, words
 
 FOLDS, DEPTH, TREES, POOL = 5, 4, 300, 300
@@ -40,6 +42,7 @@ RISING = [
     "named ",
     "uses ",
     "is a variant",
+    "is a synonym",
     "has one name",
     "has its own",
     "has its letters",
@@ -72,13 +75,7 @@ class FrameRates:
             for page in pages
         }
         self._pages = Counter(frame for listed in self._of_page.values() for frame in listed if frame)
-        self._titles = Counter(
-            frame
-            for title in titles
-            for frame in {
-                f for word in words(unqualified(title)) for f in frames(Keyword(word, False), title)
-            }
-        )
+        self._titles = Counter(frame for title in titles for frame in frames_of_all_words(title))
         self.rates = {f: rate for f, count in sorted(self._pages.items()) if (rate := self._rate(f, count))}
 
     def without(self, page: EditorsPage) -> ChainMap[str, float]:
@@ -88,6 +85,15 @@ class FrameRates:
 
     def _rate(self, frame: str, pages: int) -> float:
         return round(pages / (self._titles[frame] + 20), 3) if pages >= 2 else 0.0
+
+
+def frames_of_all_words(title: str) -> set[str]:
+    return {frame for word in words(unqualified(title)) for frame in frames(keyword_of(word), title)}
+
+
+@cache
+def keyword_of(word: str) -> Keyword:
+    return Keyword(word, english=False)
 
 
 class Judged(NamedTuple):
@@ -206,13 +212,14 @@ def counts(page: EditorsPage, wiki: MemoryTitles, ranker: Ranker) -> Counter[str
     matches = [match for match in found.matches if match.title not in unscored]
     entries = {match.title for match in matches if match.likely}
     plain = {match.title for match in matches if match.probability == 1}
-    # Editors link a page of the name's holders. This wiki lacks that page, so we list the holders instead.
-    holders = {match.title for match in matches if match.holder and page.links_a_name_page}
+    # Editors link a page of the name's holders. This wiki has few such pages, so we list the holders instead.
+    likely = entries - {match.title for match in matches if match.holder and match.probability < LIKELY}
     return Counter(
         gold=len(gold),
         ours=len(entries),
         right=len(gold & entries),
-        standing_in=len(entries & holders - gold),
+        likely=len(likely),
+        likely_right=len(gold & likely),
         best=len(gold.intersection(match.title for match in matches[:20])),
         pool=len(gold.intersection(found.titles)),
         plain=len(plain),
@@ -228,11 +235,11 @@ def report(name: str, pages: list[Counter[str]]) -> None:
         table = np.array([(2 * page["right"], page["gold"] + page["ours"]) for page in chosen])
         samples = table[np.random.default_rng(0).integers(len(table), size=(1000, len(table)))].sum(axis=1)
         low, high = np.percentile(samples[:, 0] / samples[:, 1], [2.5, 97.5])
-        others = ours - total["standing_in"]
+        likely, likely_right = total["likely"], total["likely_right"]
         print(
             f"| {name} | {least} | {len(table)} | {gold} | {right / ours:.2f} | {right / gold:.2f} "
             f"| {2 * right / (gold + ours):.3f} ({low:.2f} to {high:.2f}) "
-            f"| precision {right / others:.2f}, F1 {2 * right / (gold + others):.3f} "
+            f"| precision {likely_right / likely:.2f}, F1 {2 * likely_right / (gold + likely):.3f} "
             f"| {total['best'] / gold:.1%} | {total['pool'] / gold:.1%} "
             f"| {2 * total['plain_right'] / (gold + total['plain']):.2f} |"
         )
@@ -280,7 +287,7 @@ def main() -> None:
         )
 
     print("| Pages | Least entries | Pages | Entries | Precision | Recall | F1 (95%) ", end="")
-    print("| Holders as a name page | Best 20 | In the pool | Plain F1 |\n" + "|---" * 11 + "|")
+    print("| Only likely holders | Best 20 | In the pool | Plain F1 |\n" + "|---" * 11 + "|")
     for name, wiki in wikis.items():
         scores = [
             counts(page, wiki, ranker_for(page)) for page in training if page.scored and page.gold(wiki)

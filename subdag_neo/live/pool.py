@@ -40,8 +40,9 @@ class LivePool:
         found = wiki.find(base)
         meanings = [*found.qualified, *(hit for hit in found.in_title if _is_meaning(hit, found.spelling))]
         self._hits = self._other_hits(found, meanings)
-        places = chain.from_iterable(Keyword(base, is_english(wiki.site.language)).places)
-        sure = [*titles, *self._linked(), keyword, *meanings, f"The {base}", f"{base}s", *places]
+        word = Keyword(base, is_english(wiki.site.language))
+        named = chain(*word.places, word.synonyms)
+        sure = [*titles, *self._linked(), keyword, *meanings, f"The {base}", f"{base}s", *named]
         wiki.fetch([*sure, *self._hits[:_FULL_HITS]], spare=self._hits)
         if not self._own_pages():  # it may have another language's qualifier, or other capitals
             wiki.fetch_wikitexts(sorted(self._disambiguation_pages() & set(wiki.titles_of(meanings))))

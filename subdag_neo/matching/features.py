@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from subdag_neo.matching.aliases import could_abbreviate
-from subdag_neo.matching.lexicon import PREPOSITIONS, lexicon
+from subdag_neo.matching.lexicon import ARTICLES, FUNCTION_WORDS, PREPOSITIONS, lexicon
 from subdag_neo.matching.openings import head_noun
 from subdag_neo.matching.patterns import frames, outline, shape
 from subdag_neo.matching.pool import Member, Pool
@@ -69,12 +69,18 @@ class Features:
         self._categories = Counter(name for member in compounds for name in member.profile.categories)
         not_holders = sum(not member.holder for member in holding) / max(len(holding), 1)
         sample = holding[:_SAMPLE]
-        self._is_spelled_out = any(m.by_initials and m.named_in_lead for m in pool.members[:_SAMPLE])
+        self._primary_noun = head_noun(pool.primary.opening.predicate) if pool.primary else ""
+        self._spelled_out = [
+            unqualified(member.title)
+            for member in pool.members[:_CITING]
+            if member.by_initials and (member.named_in_lead or member.sense)
+        ]
         self._of_page: dict[str, float] = {
             "keyword in capitals": text.isupper(),
             "keyword's letters": len(pool.keyword.key),
             "keyword's words": len(pool.keyword.words),
             "page has a primary topic": pool.primary is not None,
+            "keyword's senses": len(set(pool.keyword.synonyms.values())),
             "plain meanings": len(meanings),
             "compounds": len(compounds),
             "people in the pool": sum(member.person for member in sample) / (len(sample) + 1),
@@ -142,6 +148,12 @@ class Features:
             "length of the text": len(text),
             "named in the lead": member.named_in_lead,
             "named later": member.named_later,
+            "named as the subject": [w for w in words(member.opening.subject) if w not in ARTICLES]
+            in (self._keyword.words, self._keyword.plural),
+            "words before the verb": min(member.opening.subject.count(" "), 12),
+            "named so, as another thing": member.named_in_lead
+            and head_noun(member.opening.predicate) not in ("", self._primary_noun)
+            and FUNCTION_WORDS.isdisjoint(words(member.title) if member.in_title else ()),
             "starts with a": text.startswith(("A ", "An ")),
             "opening has a verb": bool(member.opening.verb),
             "in capitals in the text": bool(self._capitals.search(text)),
@@ -159,9 +171,13 @@ class Features:
     def _of_article(self, member: Member) -> dict[str, float]:
         views, most = member.profile.views or 0, self._views[-1]
         name, least = unqualified(member.title), most / 1_000 or 1
-        noun = head_noun(member.opening.predicate).removesuffix("s")
+        noun, sense = head_noun(member.opening.predicate).removesuffix("s"), member.sense
         return {
             "initials": member.by_initials,
+            "is a synonym": sense is not None,
+            "is a synonym as it is spelt": sense is not None and sense.word[1:] == self._keyword.text[1:],
+            "is a synonym of a name": sense is not None and not sense.word.islower(),
+            "synonym's sense": sense.rank if sense else -1,
             "person": member.person,
             "has it as surname": member.holder == "surname",
             "has it as given name": member.holder == "given name",
@@ -172,7 +188,10 @@ class Features:
             "extends a sibling": any(
                 member.title[: gap.start()] in self._names for gap in re.finditer("[ :,]", member.title)
             ),
-            "holds another's abbreviation": member.in_title and self._is_spelled_out,
+            "extends a name that it stands for": any(
+                other in name and other != name for other in self._spelled_out
+            ),
+            "holds another's abbreviation": member.in_title and bool(self._spelled_out),
             "says what it is": bool(noun) and "".join(words(name)).removesuffix("s").endswith(noun),
             "siblings by shape": self._shape_counts[self._shapes.get(member, "none")],
             "siblings by category": max(

@@ -4,6 +4,7 @@ import re
 
 from subdag_neo.matching.aliases import LONGEST_INITIALS, key
 from subdag_neo.matching.codes import places_coded
+from subdag_neo.matching.synonyms import synonyms
 from subdag_neo.matching.terms import alias_phrase, initials_phrase
 from subdag_neo.matching.words import containing_phrases, index_terms, meaning_phrases, unqualified, words
 
@@ -26,6 +27,7 @@ class Keyword:
         self.in_any_case = re.compile(rf"\b{re.escape(text)}\b", re.IGNORECASE)
         self.in_quotes = re.compile(rf'(?:called|known as) [^.]{{0,50}}?["“](?i:{re.escape(text)})[,.]?["”]')
         self.places = places_coded(text) if english else []
+        self.synonyms = synonyms(self.key) if english else {}
 
     def searches(self) -> dict[str, list[str]]:
         """The phrases that find its pool. Each search has a limit of its own, so none crowds another out."""
@@ -41,6 +43,7 @@ class Keyword:
             else [],
             "compounds": [f"{self.key}*"] if one_word and len(self.key) >= _SHORTEST_STEM else [],
             "codes": [index_terms([title]) for titles in self.places for title in titles],
+            "synonyms": [index_terms([title]) for title in self.synonyms],
         }
 
     def position(self, name: list[str]) -> int | None:

@@ -6,17 +6,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from subdag_neo.matching.aliases import abbreviates_another, initials, names_given_later, names_in_lead
+from subdag_neo.matching.aliases import (
+    abbreviates_another,
+    initials,
+    names_given_later,
+    names_in,
+    names_in_lead,
+)
 from subdag_neo.matching.index import Hits, Profile, TitleIndex
 from subdag_neo.matching.keywords import Keyword
 from subdag_neo.matching.lexicon import FUNCTION_WORDS
 from subdag_neo.matching.openings import Opening, head_noun, read_opening
-from subdag_neo.matching.people import is_person
+from subdag_neo.matching.people import is_invented, is_person
+from subdag_neo.matching.synonyms import Sense
 from subdag_neo.matching.words import unqualified, words
 
 Holder = Literal["surname", "given name"]
 
-_LIMITS = {"epithets": 30, "aliases": 50, "initials": 100, "compounds": 30, "codes": 50}
+_LIMITS = {"epithets": 30, "aliases": 50, "initials": 100, "compounds": 30, "codes": 50, "synonyms": 30}
 _TEXT_READ = 1_000  # characters
 _JUNIOR = re.compile(r",? [JS]r\.?$")
 # "John the Baptist", "John II of France" and "Saint John" are known by the one name.
@@ -47,7 +54,7 @@ class Member:
 
     @cached_property
     def named_later(self) -> bool:
-        text = self.profile.text
+        text = self._without_title(self.profile.text)
         return self.keyword.key in names_given_later(text) or bool(
             self.keyword.in_quotes.search(text, 0, 500)
         )
@@ -63,8 +70,17 @@ class Member:
             return False
         if abbreviates_another(self.keyword.text, self.title, self.opening.lead):
             return False
-        in_bold = "aliases" in self._found_by and not self.named_later
-        return in_bold or self.keyword.key in names_in_lead(self.opening.lead)
+        if self.keyword.key in names_in_lead(self._without_title(self.opening.lead)):
+            return True
+        return "aliases" in self._found_by and self.keyword.key not in names_in(self.profile.text)
+
+    @cached_property
+    def sense(self) -> Sense | None:
+        """In which the dictionary has the keyword stand for one of its names."""
+        if "synonyms" not in self._found_by:
+            return None
+        names = {name.lower() for name in (self.title, *self.profile.redirects)}
+        return next((sense for name, sense in self.keyword.synonyms.items() if name.lower() in names), None)
 
     @cached_property
     def spelling(self) -> str | None:
@@ -93,9 +109,8 @@ class Member:
         if self.in_title:
             return [self.title]
         is_compound = any(word.startswith(self.keyword.key) for word in words(self.title))
-        return [self.title] * (
-            self.aliased or self.by_initials or self.coded or is_compound
-        ) + self.redirects[:1]
+        matches = self.aliased or self.by_initials or self.coded or bool(self.sense) or is_compound
+        return [self.title] * matches + self.redirects[:1]
 
     @cached_property
     def meaning(self) -> str | None:
@@ -119,7 +134,7 @@ class Member:
         ):
             return None
         name = _JUNIOR.sub("", unqualified(self.title))
-        if _NO_PERSONAL_NAME.search(name):
+        if _NO_PERSONAL_NAME.search(name) or is_invented(self.opening, self.profile.categories):
             return None
         parts, size = name.split(), len(self.keyword.text.split())
         if words(" ".join(parts[-size:])) == self.keyword.words:
@@ -139,6 +154,12 @@ class Member:
         if not self.title.startswith(f"{self.keyword.text}, "):
             return False
         return bool(_NO_PLACE.search(self.title)) or head_noun(self.opening.predicate) in _WORKS
+
+    def _without_title(self, text: str) -> str:
+        """Or "Peter and the Wolf" would read as two names."""
+        name = unqualified(self.title)
+        start = text.lower().find(name.lower()) if self.in_title and not self.meaning else -1
+        return text if start < 0 else f"{text[:start]}_{text[start + len(name) :]}"
 
     def _has_surname_first(self, name: list[str]) -> bool:
         """As in "Lee Myung-bak" and "Yao Ming"."""

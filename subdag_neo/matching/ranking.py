@@ -1,7 +1,7 @@
 """From a pool to its matches, the best first."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from subdag_neo.matching.features import Features
@@ -10,9 +10,12 @@ from subdag_neo.matching.ranker import Ranker
 
 # Editors list only some of what they might, so F1 peaks well below a probability of one half.
 LIKELY = 0.3
-_LIKELY_COMPOUND = 0.4  # a longer name on the page is a worse fault than one that is left for review
+# Most longer names are about the primary topic, or about what an abbreviation stands for: "USB hub".
+_LIKELY_BESIDE_TOPIC = 0.4
 # A longer list needs a page of its own. Readers seldom look for a person by the given name.
 _MOST_HOLDERS: dict[Holder, int] = {"surname": 100, "given name": 25}
+# Whoever asks for a page knows of two meanings, so the best two need less.
+_FEWEST, _PLAUSIBLE = 2, 0.15
 _KNOWN_BY_THE_NAME = 0.5
 _WORTH_SHOWING = 0.02  # for an article with no name that holds the keyword
 _BY_REDIRECT = 0.5  # redirects are many, and editors list them less than titles; no data set has them
@@ -42,19 +45,25 @@ def rank(pool: Pool, ranker: Ranker) -> list[Match]:
     has_name_page = any(pool.keyword.lists_holders(member.title) for member in pool.members)
     holding = pool.found["holding"]
     holders = _holders_to_list(scored, not has_name_page and holding.total == len(holding.best))
-    matches = []
+    matches, is_abbreviation = [], pool.keyword.text.isupper()
     for member, (probability, name) in scored.items():
+        least = _LIKELY_BESIDE_TOPIC if pool.primary or (is_abbreviation and member.in_title) else LIKELY
         if member.has_one_name and not has_name_page:
             probability = max(probability, _ONE_NAME)
         if member.coded:
             probability = max(probability, _CODE)
         if re.fullmatch(r"The .* \(.*\)", member.title) and pool.keyword.is_variant(member.title):
-            probability = max(probability, _LIKELY_COMPOUND)  # "The Apple (film)" is like "Apple (film)"
+            probability = max(probability, least)  # "The Apple (film)" is like "Apple (film)"
         if probability >= _WORTH_SHOWING or member.in_title or member.redirects:
-            least = _LIKELY_COMPOUND if member.in_title else LIKELY
             likely = member in holders if member.holder else probability >= least
             matches.append(Match(member.title, probability, likely, _via(member, name), member.holder))
-    return sorted(matches, key=lambda match: (not match.likely, -match.probability))
+    matches.sort(key=lambda match: (not match.likely, -match.probability))
+    if not (pool.primary or is_abbreviation):
+        articles = {member.title for member in pool.members if not member.disambiguation}
+        best = [match for match in matches if match.title in articles and (match.likely or not match.holder)]
+        needed = [match for match in best[:_FEWEST] if match.probability >= _PLAUSIBLE]
+        matches = [replace(match, likely=True) if match in needed else match for match in matches]
+    return sorted(matches, key=lambda match: not match.likely)
 
 
 def _scored(pool: Pool, ranker: Ranker) -> dict[Member, _Scored]:
@@ -87,5 +96,7 @@ def _via(member: Member, name: str) -> str | None:
     if name != member.title:
         return name
     if member.aliased and not member.meaning:
-        return member.spelling or member.keyword.text
-    return member.keyword.text if member.coded else None
+        return member.sense.word if member.sense else member.spelling or member.keyword.text
+    if member.coded:
+        return member.keyword.text
+    return member.sense.word if member.sense and not member.meaning else None

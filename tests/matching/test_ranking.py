@@ -1,15 +1,20 @@
 """Which matches are entries, on small wikis in memory and on a real one."""
 
+from math import log
 from string import ascii_lowercase
 
+import numpy as np
 import pytest
 from wikis import write_tables
 
 import subdag_neo as sn
 from subdag_loaders.site import Site
 from subdag_neo.matching.candidates import find_candidates
-from subdag_neo.matching.index import Profile
+from subdag_neo.matching.index import Hits, Profile
+from subdag_neo.matching.keywords import Keyword
 from subdag_neo.matching.memory import MemoryTitles
+from subdag_neo.matching.pool import gather
+from subdag_neo.matching.ranker import Ranker
 from subdag_neo.store import titles as stored
 from subdag_neo.store.titles import StoredTitles
 
@@ -136,7 +141,39 @@ def test_a_name_in_quotation_marks_makes_a_compound_an_entry():
     text = 'A spar guitar (also called an "electric spar" or "spar") is an instrument.'
     others = ["Spar (fish)", Profile("Spar drum", 5, text="A spar drum is an instrument.")]
     found = matches("Spar", [Profile("Spar guitar", 5, text=text), *others])
-    assert entries(found) == {"Spar (fish)", "Spar guitar"}
+    assert found["Spar guitar"].likely
+    assert found["Spar guitar"].probability > 1.5 * found["Spar drum"].probability
+
+
+def test_the_words_of_a_title_are_not_other_names():
+    tale = Profile("Ann and the Spar", text="Ann and the Spar is a tale.")
+    game = Profile("Contract spar", text="Contract spar, or simply spar, is a game.")
+    index = MemoryTitles([tale, game])
+    pool = gather(index, Keyword("Spar"), Hits([], 0), 10)
+    assert [member.title for member in pool.members if member.aliased] == [game.title]
+
+
+def test_the_dictionary_finds_what_never_names_the_word():
+    found = matches("AU", [Profile("Gold", 9), Profile("Astronomical unit", 9), "Iron"])
+    assert (entries(found), found["Gold"].via) == ({"Gold", "Astronomical unit"}, "Au")
+    assert "Gold" not in matches("AU", ["Gold", "AU (film)"], site=Site(language="de"))
+
+
+def test_a_synonym_may_be_a_redirect():
+    assert "Kwangchow" in matches("Canton", [Profile("Kwangchow", 9, ["Guangzhou"])])
+
+
+def test_a_character_is_not_listed_with_the_holders_of_its_name():
+    sailor = Profile("Bo Spar", text="Bo Spar is a fictional sailor. He is old.")
+    assert matches("Spar", [sailor, person("Ann Spar")])[sailor.title].holder is None
+
+
+@pytest.mark.parametrize(("others", "taken"), [([], 2), (["Spar (film)"], 1), (["Spar"], 0)])
+def test_a_page_with_no_primary_topic_gets_two_meanings(others, taken):
+    always_a_fifth = Ranker([], {}, {}, log(0.2 / 0.8), np.zeros((0, 0), int), *np.zeros((2, 0, 0)))
+    compounds = {"Spar oil", "Spar rope", "Spar torpedo"}
+    found = find_candidates(MemoryTitles(map(Profile, [*compounds, *others])), "Spar", ranker=always_a_fifth)
+    assert sum(match.likely for match in found.matches if match.title in compounds) == taken
 
 
 def test_a_comma_in_the_name_of_a_work_starts_no_qualifier():
