@@ -45,7 +45,7 @@ def entry_line(entry: Entry, site: Site | None) -> str:
         name, kind = _styled_link(entry.via, None, site), entry.via.removeprefix(unqualified(entry.via))
         if not set(words(kind)) & set(words(f"{entry.title} {description}")):
             description, dates = ("see " if in_english(site) else "→ ") + escaped(entry.title), ""
-    elif entry.via and not _are_initials(entry.via, entry.title):
+    elif entry.via and not _shows(entry.title, entry.via):
         is_word = in_english(site) and len(entry.via) > _LONGEST_SYMBOL and not entry.via.isupper()
         name += f" or {escaped(entry.via)}" if is_word else f" ({escaped(entry.via)})"
     line = f"* {name} ({escaped(dates)})" if dates else f"* {name}"
@@ -64,9 +64,8 @@ def entry_link(entry: Entry, site: Site | None) -> str:
 def entry_description(entry: Entry, site: Site | None) -> str:
     """A fragment: no capital of its own, and no full stop."""
     text = _FULL_STOP.sub("", shortened(entry.description, _DESCRIPTION_LENGTH))
-    return escaped(
-        text[0].lower() + text[1:] if in_english(site) and _COMMON_NOUN_FIRST.match(text) else text
-    )
+    is_common = in_english(site) and not entry.dates and _COMMON_NOUN_FIRST.match(text)  # and no "King of"
+    return escaped(text[0].lower() + text[1:] if is_common else text)
 
 
 def _styled_link(title: str, style: str | None, site: Site | None) -> str:
@@ -96,10 +95,11 @@ def _styled_link(title: str, style: str | None, site: Site | None) -> str:
     )
 
 
-def _are_initials(short: str, title: str) -> bool:
+def _shows(title: str, short: str) -> bool:
+    """Whether a reader sees why a title goes by a short name: by its initials, or as a compound.
+
+    >>> _shows("Bank of China", "BC"), _shows("Driveway", "drive"), _shows("Jean Grey", "Phoenix")
+    (True, True, False)
     """
-    >>> _are_initials("ABC", "Agricultural Bank of China"), _are_initials("Phoenix", "Jean Grey")
-    (True, False)
-    """
-    initials = iter(word[0] for word in words(title))
-    return all(letter in initials for letter in "".join(words(short)))
+    initials, letters = iter(word[0] for word in words(title)), "".join(words(short))
+    return all(letter in initials for letter in letters) or (short.islower() and letters in title.lower())

@@ -7,8 +7,8 @@ from subdag_neo.matching.words import words
 from subdag_neo.organising.sections import Sections
 from subdag_neo.result import Entry, Heading
 
-_PARTS = ("surname", "given name")
-_FEWEST = 3  # holders that make a subsection
+NAME_PARTS = ("surname", "given name")
+_FEWEST = 2  # holders that make a subsection
 _PEOPLE = "People"
 
 
@@ -26,9 +26,11 @@ def set_holders_apart(page: Sections, primary: str | None = None) -> None:
     found = (key for key in page.tree.children[None] if page.headings[key].label == _PEOPLE)
     key = next(found, None) or _heading(page, _PEOPLE, None, people)
     _gather(page, people, key)
-    if all(parts.count(part) >= _FEWEST for part in _PARTS):
-        for part in _PARTS:
-            alike = [entry for entry in page.entries[key] if entry.holder == part]
+    # No entry may stand above the subsections. "Ann II" has a given name, but "Ann (singer)" may not.
+    is_named = all(entry.holder or not entry.title.endswith(")") for entry in listed)
+    if is_named and all(parts.count(part) >= _FEWEST for part in NAME_PARTS):
+        for part in NAME_PARTS:
+            alike = [entry for entry in page.entries[key] if (entry.holder or "given name") == part]
             page.regroup(alike, _heading(page, part.capitalize(), key, alike))
 
 
@@ -36,12 +38,12 @@ def _is_person(entry: Entry) -> bool:
     return bool(entry.holder) or (entry.kind or "").startswith("people")
 
 
-def _order(entry: Entry) -> tuple[bool, int, list[str], int]:
-    """Those known by the name alone come first, as they were born. Holders go by their other names."""
+def _order(entry: Entry) -> tuple[bool, bool, list[str], int]:
+    """Those known by the name alone come first, as they were born. Holders go by the alphabet."""
     year = re.search(r"\d+", entry.dates)
     born = int(year[0]) * (-1 if "BC" in entry.dates else 1) if year else 10_000
     name = words(entry.title.partition(" (")[0]) if entry.holder else []
-    return entry.partial, (None, *_PARTS).index(entry.holder), name, born
+    return entry.partial, bool(entry.holder), name, born
 
 
 def _heading(page: Sections, label: str, parent: str | None, entries: list[Entry]) -> str:

@@ -1,12 +1,14 @@
 """Keeping a page's entries out of subsections that only its partial matches need."""
 
 from subdag_neo.matching.words import unqualified
+from subdag_neo.organising.holders import NAME_PARTS
 from subdag_neo.organising.phrases import is_leftovers
 from subdag_neo.organising.sections import Sections
 from subdag_neo.result import Entry
 
 _LONGEST = 12  # entries; a longer section is worth its subsections
 _FEWEST = 2  # entries of a subsection
+_LEAST_MAIN = 0.1  # of the views of all matches, for a meaning to lead
 
 
 def in_house_order(entries: list[Entry], keyword: str) -> list[Entry]:
@@ -17,7 +19,9 @@ def in_house_order(entries: list[Entry], keyword: str) -> list[Entry]:
     def rank(entry: Entry) -> int:
         if entry not in meanings:
             return 4 if entry.holder else 3
-        return 0 if entry.weight > total / 2 else 2 if entry.title.startswith(f"{keyword}, ") else 1
+        if entry.weight > max(total / 2, _LEAST_MAIN):
+            return 0
+        return 2 if entry.title.startswith(f"{keyword}, ") else 1
 
     return sorted(entries, key=rank)
 
@@ -33,8 +37,8 @@ def lift_entries(page: Sections, primary: str | None) -> None:
     for key in list(tree):
         if key not in tree.parent or not tree.children[key]:
             continue
-        if all(entry.holder for child in tree.children[key] for entry in listed(child)) and listed(key)[1:]:
-            continue  # these are the sections of `set_holders_apart`
+        if all(page.headings[child].label.lower() in NAME_PARTS for child in tree.children[key]):
+            continue
         parts = {child: listed(child) for child in tree.children[key]}
         rest = next((child for child in parts if is_leftovers(page.headings[child].label)), None)
         small = [entries for child, entries in parts.items() if len(entries) < _FEWEST and child != rest]

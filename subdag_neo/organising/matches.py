@@ -57,5 +57,7 @@ def _definition(closure: Closure, title: str | None) -> str:
         return ""
     if (found := definition(title, text)) is None:
         return first_sentence(title, text)
-    common = re.match(rf"(An?|The) (?i:{re.escape(title[0])}){re.escape(title[1:])}\b", text)
-    return f"{common[0] if common else title} {found.verb} {found.phrase}"
+    name = f"(?i:{re.escape(title[0])}){re.escape(title[1:])}"
+    common = re.match(rf"(?:In [^,.]*, )?((?i:an?|the) {name})\b", text)
+    subject = common[1][0].upper() + common[1][1:] if common else title
+    return f"{subject} {found.verb} {found.phrase}"

@@ -1,6 +1,7 @@
 """A result as a disambiguation page in the form that Wikipedia's Manual of Style asks for."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from subdag_loaders.common.advice import setting
 from subdag_loaders.common.printing import counted
@@ -9,13 +10,14 @@ from subdag_neo.editing.framing import introduction, listed_entries, primary_sen
 from subdag_neo.editing.markup import escaped, heading, link
 from subdag_neo.editing.style import entry_line
 from subdag_neo.editing.writing import rewritten
+from subdag_neo.matching.words import words
 from subdag_neo.organising.lifting import in_house_order
 from subdag_neo.organising.phrases import phrases
 from subdag_neo.render.outline import Outline, OutlineSection
 from subdag_neo.result import Entry, Result
-from subdag_neo.selection.settings import SHORTEST_PAGE
 
-_FEWEST_HOLDERS = 3  # of a name, who keep their section on a page that needs no other
+_FEWEST = 3  # entries that are worth a section
+_LONGEST_LIST = 10  # entries that need no headings
 _KEEP_THE_HEADINGS = ("Take", "Remove", "Describe")  # after any other edit, the headings are the user's
 
 _Listed = dict[OutlineSection, list[Entry]]
@@ -51,7 +53,9 @@ def _sections(outline: Outline, other_uses: str) -> Iterator[str]:
     is_asked_for = any(edit["edit"] not in _KEEP_THE_HEADINGS for edit in result.edits) or any(
         map(result.options.get, ("k", "pin"))
     )
-    is_thinned = not is_asked_for and any(entry.partial or entry.holder for entry in result.entries)
+    is_thinned = not is_asked_for and any(
+        entry.partial or entry.holder or entry.title == result.primary for entry in result.entries
+    )
     first, entries = _folded(entries, result.page) if is_thinned else ([], entries)
     if first:
         yield "\n".join(entry_line(entry, result.site) for entry in first)
@@ -72,13 +76,26 @@ def _folded(entries: _Listed, keyword: str) -> tuple[list[Entry], _Listed]:
     The headings were chosen with the partial matches, so those that now have too little give way.
     """
     tops = {section: whole for section, whole in _with_subsections(entries).items() if section.parent is None}
-    holders = [s for s, own in tops.items() if len(own) >= _FEWEST_HOLDERS and any(e.holder for e in own)]
-    others = {section: own for section, own in tops.items() if section not in holders}
-    is_short = sum(map(len, others.values())) < SHORTEST_PAGE
-    loose = [e for s, own in others.items() if is_short or len(own) == 1 or not s.heading for e in own]
+    # The holders of a name keep their section even on a page that needs no other.
+    others = {
+        section: own
+        for section, own in tops.items()
+        if not (section.heading and len(own) >= _FEWEST and any(entry.holder for entry in own))
+    }
+
+    def in_sections_below(size: int) -> list[Entry]:
+        return [entry for s, own in others.items() if len(own) < size or not s.heading for entry in own]
+
+    loose, everything = in_sections_below(_FEWEST), list(chain.from_iterable(others.values()))
+    if len(loose) > _LONGEST_LIST:
+        loose = in_sections_below(_FEWEST - 1)
+    is_flat = len(everything) <= _LONGEST_LIST or loose == everything
+    loose = everything if is_flat else loose
     kept = {section: [entry for entry in own if entry not in loose] for section, own in entries.items()}
+    # Places come by country and state. Nothing but the alphabet orders things of several kinds.
+    loose.sort(key=lambda entry: [] if entry.title.startswith(f"{keyword}, ") else words(entry.title))
     loose = in_house_order(loose, keyword)
-    return (loose, kept) if is_short else ([], kept | {OutlineSection("", []): loose})
+    return (loose, kept) if is_flat else ([], kept | {OutlineSection("", []): loose})
 
 
 def _with_subsections(entries: _Listed) -> _Listed:

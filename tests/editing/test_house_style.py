@@ -1,5 +1,6 @@
 """Entries, the lines around them, and the sections of name holders, as the Manual of Style has them."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -51,6 +52,7 @@ def entry(title, **fields):
             "[[Spar cover]], a part of a book",
         ),
         ("Spar (ship)", {}, "[[Spar (ship)]]"),
+        ("Feldspar", {"via": "spar", "description": "a mineral"}, "[[Feldspar]], a mineral"),
         ("Calcite", {"via": "Spar", "description": "a mineral"}, "[[Calcite]] or Spar, a mineral"),
         (
             "Society for the Protection of All Rooks",
@@ -167,11 +169,11 @@ def test_surnames_and_given_names_keep_their_subsections():
         set_holders_apart(page)
         lift_entries(page, None)
 
-    page = sections(("People", [], given + SPARS), change=change)
+    page = sections(("People", [], [entry("Spar II", kind="people"), *given, *SPARS]), change=change)
     assert [(label, len(titles)) for label, titles in page] == [
         ("People", 0),
         ("Surname", 3),
-        ("Given name", 3),
+        ("Given name", 4),
     ]
 
 
@@ -202,16 +204,26 @@ def lines_of(sizes, **fields):
 @pytest.mark.parametrize(
     ("sizes", "page"),
     [
-        ({"Films": 3, "Places": 4}, "*******"),
-        ({"Films": 3, "Places": 5}, " Films *** Places *****"),
-        ({"Films": 0, "Places": 8}, "********"),
-        ({"Films": 1, "Places": 6, "Ships": 1}, " Places ****** Other uses **"),
+        ({"Films": 3, "Places": 7}, "**********"),
+        ({"Films": 3, "Places": 8}, " Films *** Places ********"),
+        ({"Films": 0, "Places": 11}, "***********"),
+        ({"Films": 1, "Places": 8, "Ships": 2}, " Places ******** Other uses ***"),
         ({"Films": 1, "Places": 2, "People with the surname": 9}, "*** People with the surname *********"),
         ({"Places": 2, "People with the surname": 2}, "****"),
     ],
 )
 def test_wikitext_drops_headings_that_no_longer_divide_anything(sizes, page):
     assert lines_of(sizes) == page
+
+
+def test_a_holder_among_the_other_uses_does_not_make_them_a_section():
+    science = Heading("Science", "Science", 0.1, [], [entry("Spar (unit)"), entry("Spar (mineral)")])
+    others = [SPARS[0], entry("Spar (song)"), entry("Spar (car)")]
+    page = Result("Spar", [science], others, site=ENGLISH).render("wikitext")
+    assert re.findall(r"==|(?<=\[\[)[^]|]+", page) == [
+        *(f"Spar ({kind})" for kind in ("car", "mineral", "song", "unit")),
+        SPARS[0].title,
+    ]
 
 
 @pytest.mark.parametrize(("edit", "page"), [("Take", "***"), ("Move", " Films * Places **")])
