@@ -118,8 +118,9 @@ def _tree_scores(found: csr_array, true: csr_array) -> Row:
 
 
 def _settings(model: Model, reading: Reading, held_out: Corpus) -> Row:
+    reading = model.settled(reading)
     return {
-        "rule": model.settled(reading).rule,
+        "rule": reading.rule,
         "depth": model.depth,
         "delta": "all" if model.delta is None else model.delta,
         "phi": reading.threshold,

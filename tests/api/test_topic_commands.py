@@ -128,6 +128,8 @@ def test_a_wiki_has_subjects_and_no_calendar(scratch_store, tmp_path):
     (storm,) = classify({"Storm": topic_wiki.STORM}, store=scratch_store)
     assert result.entries[0].probability == storm.topics[0].probability < 1
 
+    (scores,) = evaluate_topics(store=scratch_store)
+    assert (scores["rule"], scores["phi"]) == ("subject", 0.5)
     assert "1990 births" in train(Training(root="Years"), store=scratch_store).categories
 
 
