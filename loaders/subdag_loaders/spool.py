@@ -20,7 +20,7 @@ class Spool:
         self._folder = folder
         self._file = SpooledTemporaryFile(IN_MEMORY, dir=str(folder))  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self.size = self.longest = 0  # bytes
+        self.size = 0  # bytes
 
     @property
     def on_disk(self) -> bool:
@@ -39,7 +39,6 @@ class Spool:
             raise InputError(
                 f"Cannot keep the articles' texts in {self._folder}: {error.strerror}. Make room there."
             ) from error
-        self.longest = max(self.longest, len(data))
         return position
 
     def filled(self, table: pl.DataFrame) -> pl.DataFrame:

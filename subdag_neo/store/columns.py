@@ -1,12 +1,14 @@
 """The properties of a graph's nodes, as both ways of importing write them."""
 
 import uuid
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import polars as pl
 
 from subdag_loaders.common import limits
+from subdag_loaders.common.waiting import made_ahead, result_of
 from subdag_loaders.graph import Graph
 from subdag_loaders.spool import AT
 from subdag_neo.cleaning.cleaner import CleanGraph
@@ -24,22 +26,27 @@ _ARTICLE = {"title": pl.String, "name": pl.String, "views": pl.Float64, "descrip
 _CATEGORY = {"title": pl.String, "name": pl.String, "share": pl.Float64, "unexplored": pl.Boolean}
 
 
-def article_batches(graph: Graph, size: int) -> Generator[pl.DataFrame, None, None]:
+def article_batches(graph: Graph, size: int) -> Iterator[pl.DataFrame]:
     usable = graph.redirects.filter(~pl.col("title").str.contains(SEPARATOR, literal=True))
     redirects = usable.sort("article", "title")
     size = min(size, _BATCH_WITH_TEXTS) if graph.spool else size
-    for start in range(0, len(graph.articles), size):
-        articles = graph.with_texts(graph.articles.slice(start, size))
+
+    def completed(articles: pl.DataFrame, start: int) -> pl.DataFrame:
         batch = _properties(articles, _ARTICLE).with_row_index("row", start)
         first, last = redirects["article"].search_sorted(pl.Series([start, start + size]))
         lists = redirects[first:last].group_by(row=pl.col("article").cast(pl.UInt32))
-        batch = batch.join(lists.agg(redirects="title"), on="row", how="left", maintain_order="left").drop(
-            "row"
-        )
-        yield batch.with_columns(
+        batch = batch.join(lists.agg(redirects="title"), on="row", how="left", maintain_order="left")
+        return batch.drop("row").with_columns(
             terms=terms_of(batch, articles.get_column("bold_terms", default=None), graph.site),
             disambiguation=pl.when("disambiguation").then(True),  # no property where it is false
         )
+
+    with ThreadPoolExecutor(2) as pool:
+        begun = (
+            pool.submit(completed, graph.with_texts(graph.articles.slice(start, size)), start)
+            for start in range(0, len(graph.articles), size)
+        )
+        yield from map(result_of, made_ahead(begun))
 
 
 def category_batches(graph: Graph, size: int) -> Iterator[pl.DataFrame]:

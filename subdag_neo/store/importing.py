@@ -10,7 +10,7 @@ import polars as pl
 
 from subdag_loaders.common import progress
 from subdag_loaders.common.edges import unique_edges
-from subdag_loaders.common.waiting import POLL_SECONDS, made_ahead, result_of
+from subdag_loaders.common.waiting import POLL_SECONDS, result_of
 from subdag_loaders.common.writing import writing_to
 from subdag_loaders.errors import StoreError
 from subdag_neo.cleaning.cleaner import CleanGraph
@@ -36,9 +36,9 @@ def import_graph(local: LocalStore, read: Callable[[], CleanGraph]) -> GraphInfo
     The graph comes as a function, so that its memory is free again before Java needs it.
     """
     with local.building() as server:
-        graph, inputs, widest = _write_files(read(), server, local.password_file)
+        graph, inputs = _write_files(read(), server, local.password_file)
         if graph.counts["articles"]:  # a live wiki's store starts empty, which the importer refuses
-            run_importer(server, inputs, widest)
+            run_importer(server, inputs)
         shutil.rmtree(server.home / FOLDER)
         with progress.stage("Starting Neo4j"):
             endpoint = server.start()
@@ -66,10 +66,8 @@ def _keep_results(local: LocalStore, new: Connection) -> None:
         ) from error
 
 
-def _write_files(
-    clean: CleanGraph, server: Server, password_file: Path
-) -> tuple[GraphInfo, list[Input], int]:
-    """Returns the report, the importer's files, and the bytes of an article's longest texts.
+def _write_files(clean: CleanGraph, server: Server, password_file: Path) -> tuple[GraphInfo, list[Input]]:
+    """Returns the report and the importer's files.
 
     A node's id is its row: the categories first, so that those of a closure lie close together.
     """
@@ -79,7 +77,7 @@ def _write_files(
     first_article = len(graph.categories)
 
     def articles() -> Iterator[pl.DataFrame]:
-        for batch in made_ahead(article_batches(graph, _BATCH)):
+        for batch in article_batches(graph, _BATCH):
             yield batch
             advance(len(batch))
 
@@ -103,8 +101,7 @@ def _write_files(
         written = write_nodes(home, "SubdagArticle", articles(), first_article, packed=bool(graph.spool))
         result_of(created)
         inputs = [result_of(categories), written, *map(result_of, links)]
-    lengths = graph.articles.select(pl.col(pl.String).str.len_bytes().max().fill_null(0))
-    return info, inputs, sum(lengths.row(0)) + (2 * graph.spool.longest if graph.spool else 0)
+    return info, inputs
 
 
 def _index(connection: Connection, articles: int) -> None:

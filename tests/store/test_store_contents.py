@@ -12,6 +12,7 @@ from wikis import TOYS, write_tables
 
 import subdag_neo as sn
 from subdag_loaders.common import limits
+from subdag_loaders.common.assembly import assemble
 from subdag_loaders.errors import LimitError
 from subdag_loaders.graph import Graph
 from subdag_neo.cleaning.cleaner import clean
@@ -94,6 +95,15 @@ def test_any_title_comes_back_and_is_saved_unchanged(store, extremes):
     result = sn.infer(titles[-1], articles=titles, store=store)
     assert sn.read_result(titles[-1], store) == result
     assert resolve(store, ['Say "x", \\ y']) == {'Say "x", \\ y': "Deep"}
+
+
+def test_an_article_may_have_megabytes_of_redirects(tmp_path):
+    names = [f"Kite {number} {'x' * 200}" for number in range(12_000)]
+    graph = assemble({"Kite": ""}, {"Toys": ""}, [], (["Kite"], ["Toys"]), dict.fromkeys(names, "Kite"))
+    with sn.Store(tmp_path) as store:
+        import_graph(store.local, lambda: clean(graph))
+        assert resolve(store, names[-1:]) == {names[-1]: "Kite"}
+        store.stop()
 
 
 @pytest.mark.parametrize("count", [1, 100])

@@ -40,6 +40,7 @@ class Input:
     name: str  # of its file, or a regular expression for several
     rows: int
     size: int  # in bytes, unpacked
+    widest: int = 0  # the bytes of text in its longest row
 
     @property
     def holds_nodes(self) -> bool:
@@ -53,7 +54,8 @@ def write_nodes(
 
     Each batch is a file, since the importer guesses its progress from the first rows of each.
     """
-    ending, rows, size = ".csv.gz" if packed else ".csv", 0, 0
+    ending = ".csv.gz" if packed else ".csv"
+    rows = size = widest = 0
     for number, batch in enumerate(batches):
         table = batch.with_columns(pl.col(pl.List(pl.String)).list.join(SEPARATOR))
         table = table.rename(lambda name: f"{name}:{_TYPES.get(name, 'string')}")
@@ -63,7 +65,8 @@ def write_nodes(
         )
         with xopen(home / FOLDER / f"{label}-{number:06}{ending}", "wb", compresslevel=1, threads=0) as file:
             rows, size = rows + len(batch), size + file.write(text.getbuffer())
-    return Input(f"nodes={label}", f"{label}-[0-9]+{ending}", rows, size)
+        widest = max(widest, table.select(pl.sum_horizontal(pl.col(pl.String).str.len_bytes()).max()).item())
+    return Input(f"nodes={label}", f"{label}-[0-9]+{ending}", rows, size, widest)
 
 
 def write_relationships(home: Path, kind: str, edges: Edges, first_child: int) -> Input:
@@ -76,14 +79,13 @@ def write_relationships(home: Path, kind: str, edges: Edges, first_child: int) -
     return Input(f"relationships={kind}", path.name, len(edges), path.stat().st_size)
 
 
-def run_importer(server: Server, inputs: list[Input], widest: int) -> None:
-    """`widest` is the bytes of an article's longest texts, which the importer must have room for."""
+def run_importer(server: Server, inputs: list[Input]) -> None:
     # Relative names, since the importer splits a path at its commas.
     arguments = [f"--{file.kind}={FOLDER}/{file.name}" for file in inputs if file.rows]
     off_heap = min(2**30, psutil.virtual_memory().total // 8)
     arguments += ["--id-type=actual", "--multiline-fields=true", "--array-delimiter=U+001F"]
     arguments += ["--bad-tolerance=0", f"--max-off-heap-memory={off_heap}"]
-    arguments += [f"--read-buffer-size={2**21 + 2 * widest}"]
+    arguments += [f"--read-buffer-size={2**21 + 2 * max(file.widest for file in inputs)}"]
     flags = ["-Xmx1500m", *java.compiler_flags(sum(file.size for file in inputs))]
     total = sum(file.rows for file in inputs)
     with progress.stage("Importing", total) as advance:

@@ -75,7 +75,9 @@ def cause_in(output: Path, home: Path) -> str:
     causes = [
         line for line in lines if line.startswith("Caused by") or "ERROR" in line or "Exception" in line
     ]
-    return (causes or [line for line in lines if line] or ["it was ended."])[-1][:400]
+    return (causes or [line for line in lines if line and "--verbose" not in line] or ["it was ended."])[-1][
+        :400
+    ]
 
 
 def is_disk_full(folder: Path) -> bool:
