@@ -278,3 +278,9 @@ def test_memory_follows_the_store_within_the_machine():
     assert memory_for(gib // 10, 24 * gib)[0] < gib // 2
     assert memory_for(3 * gib, 64 * gib)[0] > 3 * gib
     assert sum(memory_for(50 * gib, 8 * gib)) < 4 * gib
+
+
+def test_a_small_load_and_its_first_page_start_no_numba(tmp_path):
+    script = "import sys, subdag_neo as sn; store = sn.load_demo(sn.Store(sys.argv[1]))"
+    script += "; sn.infer('Apple', store=store); store.stop(); print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True) == "False\n"

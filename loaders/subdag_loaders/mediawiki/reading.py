@@ -18,7 +18,6 @@ from subdag_loaders.mediawiki.files import WikiFormat
 from subdag_loaders.mediawiki.origin import common_site
 from subdag_loaders.mediawiki.sql.backups import tables_in
 from subdag_loaders.mediawiki.sql.dump_set import needed_tables
-from subdag_loaders.mediawiki.sql.wiki import read_wiki
 from subdag_loaders.mediawiki.views import NoViewsError, add_views, read_views
 from subdag_loaders.mediawiki.wikimedia import site_named
 from subdag_loaders.site import Site
@@ -47,6 +46,8 @@ class WikiFiles:
         ]
 
     def from_dumps(self) -> Graph:
+        from subdag_loaders.mediawiki.sql.wiki import read_wiki  # only a load of dumps starts numba
+
         return self._with_views(self._with_texts(read_wiki(self._tables, self._site)))
 
     def from_exports(self) -> Graph:

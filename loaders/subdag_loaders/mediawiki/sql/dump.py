@@ -1,30 +1,20 @@
 """One table of an SQL dump: what its header says, and its rows as a stream."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import numpy as np
-
-from subdag_loaders.common import limits
-from subdag_loaders.common.blocks import read_blocks, read_head
+from subdag_loaders.common.blocks import read_head
 from subdag_loaders.common.waiting import made_ahead
-from subdag_loaders.errors import InputError, LimitError
-from subdag_loaders.mediawiki.sql import scanner
-from subdag_loaders.mediawiki.sql.rows import RowBatch, not_understood
+from subdag_loaders.errors import InputError
 
-_NAME = rb"`?(?P<table>\w+)`?\s*"
-CREATE = re.compile(rb"CREATE TABLE (?:IF NOT EXISTS )?" + _NAME + rb"\((?P<body>(?:[^';]|'[^']*')*+);", re.I)
-_INSERT = re.compile(
-    rb"\s*(?:INSERT|REPLACE)\s+(?:IGNORE\s+)?INTO\s+" + _NAME + rb"(?:\((?P<columns>[^)]*)\)\s*)?VALUES", re.I
-)
-_WITHOUT_ROWS = re.compile(
-    rb"\s+|(?:--|#)[^\n]*\n|/\*.*?\*/|;|DELIMITER [^\n]*\n"
-    rb"|(?:DROP|LOCK|UNLOCK|SET|USE|START|COMMIT|ALTER|CREATE DATABASE)\b[^;]*;",
-    re.I | re.S,
-)
+if TYPE_CHECKING:
+    from subdag_loaders.mediawiki.sql.rows import RowBatch
+
+NAME = rb"`?(?P<table>\w+)`?\s*"
+CREATE = re.compile(rb"CREATE TABLE (?:IF NOT EXISTS )?" + NAME + rb"\((?P<body>(?:[^';]|'[^']*')*+);", re.I)
 _OTHER_SYSTEM = re.compile(rb"^(?:-- (PostgreSQL) database dump|PRAGMA foreign_keys|SQLite format 3)", re.M)
 _BANNER = re.compile(rb"^-- (?:MySQL|MariaDB) dump ", re.M)
 _DATABASE = re.compile(rb"^-- Host: .*Database: (\w+)", re.M)
@@ -66,91 +56,15 @@ class Dump:
             has_footer=_BANNER.search(head, 0, create.start()) is not None,
         )
 
-    def rows(self) -> Iterator[RowBatch]:
+    def rows(self) -> Iterator["RowBatch"]:
         """Every row, in batches. A file that is cut short raises an error after its last batch."""
-        return made_ahead(self._scanned())
+        from subdag_loaders.mediawiki.sql.statements import scanned  # only a load of dumps starts numba
 
-    def _scanned(self) -> Generator[RowBatch, None, None]:
-        reader = _Reader(self)
-        for block in self._blocks():
-            yield reader.feed(block)
-        yield reader.feed(b"\n")
-        if reader.in_insert or reader.rest or (self.has_footer and not reader.completed):
-            if reader.rest and not reader.in_insert and b";" in reader.rest:
-                raise not_understood(self.path, "a statement is not understood", reader.rest)
-            lack = (
-                "in a statement" if reader.in_insert or reader.rest else 'without its "Dump completed" line'
-            )
-            raise cut_short(self.path, lack)
-
-    def _blocks(self) -> Iterator[bytes]:
-        position = 0
-        for block in read_blocks(self.path):
-            end = len(block) if self.end is None else self.end - position
-            if part := block[max(self.start - position, 0) : end]:
-                yield part
-            if end < len(block):
-                return
-            position += len(block)
+        return made_ahead(scanned(self))
 
 
 def cut_short(path: Path, lack: str) -> InputError:
     return InputError(f"{path} ends {lack}, so it is cut short or only an excerpt. Fetch the whole file.")
-
-
-class _Reader:
-    """Steps through statements, and leaves the rows of each INSERT to the scanner."""
-
-    def __init__(self, dump: Dump) -> None:
-        self.dump = dump
-        self.rest = b""  # a row or statement whose end has not come yet
-        self.in_insert = False
-        self.completed = False
-
-    def feed(self, block: bytes) -> RowBatch:
-        path, columns = self.dump.path, self.dump.columns
-        text = self.rest + block
-        data = np.frombuffer(text, np.uint8)
-        bounds = np.empty((len(text) // (len(columns) + 1) + 1, len(columns) + 1), np.uint32)
-        at = count = 0
-        while True:
-            if self.in_insert:
-                at, count, outcome = scanner.scan_rows(data, at, bounds, count)
-                if outcome == scanner.MALFORMED:
-                    raise not_understood(path, f"a row is not a list of {len(columns)} values", text[at:])
-                if outcome == scanner.UNFINISHED:
-                    break
-                self.in_insert = False
-            elif statement := self._statement(text, at):
-                at = statement.end()
-            else:
-                break
-        self.rest = text[at:]
-        if not self.in_insert and len(self.rest) > STATEMENT_BYTES:
-            raise not_understood(path, "a statement is not understood", self.rest)
-        if len(self.rest) > limits.LINE_BYTES:
-            raise LimitError(
-                f"{path} has a row longer than the limit of {limits.LINE_BYTES:,} bytes. "
-                "Fetch the file again."
-            )
-        return RowBatch(path, columns, data, bounds[:count])
-
-    def _statement(self, text: bytes, at: int) -> re.Match[bytes] | None:
-        """Match a comment, a statement without rows, or an INSERT up to its first row."""
-        if match := _INSERT.match(text, at):
-            if match["columns"] and column_names(match["columns"]) != self.dump.columns:
-                raise not_understood(self.dump.path, "an INSERT has other columns than its table", match[0])
-            self.in_insert, self.completed = True, False
-        elif not (match := CREATE.match(text, at)):
-            match = _WITHOUT_ROWS.match(text, at)
-            self.completed |= bool(match and match[0].startswith(FOOTER))
-            return match
-        if match["table"].decode() != self.dump.table:
-            raise InputError(
-                f"{self.dump.path} is named after one table, but holds more than one table. If it is the "
-                "backup of a whole wiki, give it another name, such as backup.sql."
-            )
-        return match
 
 
 def column_names(definitions: bytes) -> tuple[str, ...]:
