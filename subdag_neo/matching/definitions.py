@@ -116,9 +116,8 @@ def _is_subject(name: str, subject: str) -> bool:
         if not subject.startswith(name)
         else subject
     )
-    if _OFFICIAL.sub("", subject) == _SHORT_FOR.sub("", name) or re.search(
-        rf"\bname,? \"?{re.escape(name)}\b", subject
-    ):
+    is_called_so = "name" in subject and re.search(rf"\bname,? \"?{re.escape(name)}\b", subject)
+    if is_called_so or _OFFICIAL.sub("", subject) == _SHORT_FOR.sub("", name):
         return True  # "Henry VI" for "Henry VI of England", or "..., known by his stage name Akon"
     stem = key(name).removeprefix("the").removesuffix("s")
     # "The tail of a kite" is one piece.

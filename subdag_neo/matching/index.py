@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 from subdag_loaders.site import Site
 
+Search = tuple[Sequence[str], int]  # phrases, and the most hits that are wanted
+
 
 class Hit(NamedTuple):
     """An article that a search found."""
@@ -37,6 +39,10 @@ class TitleIndex(Protocol):
 
     def search(self, phrases: Sequence[str], limit: int) -> Hits:
         """The articles whose terms (see `words`) hold one of the phrases. "kite*" is a word's start."""
+        return self.search_each([(phrases, limit)])[0]
+
+    def search_each(self, searches: Sequence[Search]) -> list[Hits]:
+        """Several searches, which cost a database little more than one."""
 
     def profiles(self, titles: Iterable[str], characters: int) -> list[Profile]:
         """These articles in this order, with so many characters of their texts."""

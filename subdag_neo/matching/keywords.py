@@ -23,6 +23,7 @@ class Keyword:
         if english and text[-1].islower():
             ending = "es" if text.endswith(("s", "x", "z", "ch", "sh")) else "s"
             self.plural = words(re.sub("(?<=[^aeiou])y$", "ie", text) + ending)
+        self._stem = self.words[-1][:-1] if any(map(str.isalnum, text)) else ""  # its plural has that too
         self.variants = [self.plural, ["the", *self.words], ["the", *self.plural]] if english else []
         self.in_any_case = re.compile(rf"\b{re.escape(text)}\b", re.IGNORECASE)
         self.in_quotes = re.compile(rf'(?:called|known as) [^.]{{0,50}}?["“](?i:{re.escape(text)})[,.]?["”]')
@@ -53,6 +54,8 @@ class Keyword:
         return next(places, None)
 
     def is_in(self, name: str) -> bool:
+        if self._stem not in name.lower() and name.isascii():  # an article may have thousands of redirects
+            return False
         parts = words(name)
         return (self.words[-1] in parts or self.plural[-1] in parts) and self.position(parts) is not None
 

@@ -7,11 +7,11 @@ from typing import Self
 
 from subdag_loaders.graph import Graph
 from subdag_loaders.site import LIVE, Site
-from subdag_neo.matching.index import Hit, Hits, Profile
+from subdag_neo.matching.index import Hit, Hits, Profile, Search, TitleIndex
 from subdag_neo.matching.terms import wiki_terms
 
 
-class MemoryTitles:
+class MemoryTitles(TitleIndex):
     """The `TitleIndex` of a wiki's articles. It suggests no other spellings."""
 
     def __init__(
@@ -52,7 +52,10 @@ class MemoryTitles:
             any(source.endswith(LIVE) for source in graph.sources),
         )
 
-    def search(self, phrases: Sequence[str], limit: int) -> Hits:
+    def search_each(self, searches: Sequence[Search]) -> list[Hits]:
+        return [self._search(*search) for search in searches]
+
+    def _search(self, phrases: Sequence[str], limit: int) -> Hits:
         found = {
             title
             for phrase in phrases

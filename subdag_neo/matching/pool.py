@@ -190,13 +190,16 @@ class Pool:
 def gather(index: TitleIndex, keyword: Keyword, meanings: Hits, limit: int) -> Pool:
     """The pool around the meanings, with up to `limit` of the names that hold the keyword."""
     searches = keyword.searches()
-    found = {"meanings": meanings, "holding": index.search(searches["holding"], limit)}
+    limits = {"holding": limit, **_LIMITS}
+    found = dict.fromkeys(["meanings", *limits], Hits([], 0)) | {"meanings": meanings}
+
+    def look_for(*names: str) -> None:
+        if asked := {name: (searches[name], limits[name]) for name in names if searches[name]}:
+            found.update(zip(asked, index.search_each(list(asked.values())), strict=True))
+
+    look_for("holding", "aliases", "initials", "codes", "synonyms")
     # Where every name that holds the keyword is here, the epithets are too. Where not, compounds lose anyway.
-    needless = "compounds" if found["holding"].total > limit else "epithets"
-    for name, most in _LIMITS.items():
-        found[name] = (
-            index.search(searches[name], most) if searches[name] and name != needless else Hits([], 0)
-        )
+    look_for("epithets" if found["holding"].total > limit else "compounds")
     found["codes"] = _coded(keyword, found["codes"])
     hits = {hit.title: hit for search in found.values() for hit in search.best}
     titles = sorted(hits, key=lambda title: (-(hits[title].views or 0), title))

@@ -1,9 +1,10 @@
 """Finding articles by name and by keyword."""
 
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from subdag_loaders.mediawiki.titles import as_typed
-from subdag_neo.matching.index import Hit, Hits, Profile
+from subdag_neo.matching.index import Hit, Hits, Profile, Search, TitleIndex
 from subdag_neo.matching.terms import PROMINENCES
 from subdag_neo.matching.words import index_terms, words
 from subdag_neo.store.graph_info import GraphInfo
@@ -14,7 +15,7 @@ _MOST_READ = 2_000  # of a common word's matches, of which English Wikipedia can
 _BY_PROMINENCE = " ".join(f"[{term} TO {term}]^{level}" for level, term in enumerate(PROMINENCES) if level)
 
 
-class StoredTitles:
+class StoredTitles(TitleIndex):
     """The `TitleIndex` of a store's graph."""
 
     def __init__(self, store: Store, graph: GraphInfo | None = None) -> None:
@@ -22,20 +23,34 @@ class StoredTitles:
         self.site, self.live = self._graph.site, self._graph.live
         self.size = self._graph.counts["articles"]
 
-    def search(self, phrases: Sequence[str], limit: int) -> Hits:
-        query = _any_of(phrases)
-        if self.site:
-            # Most searches find few, and those take half the time without the prominences.
-            (row,) = self._store.read("search_prominent", query=query, most=limit + 1, limit=limit)
-            if row["total"] <= limit:
-                return Hits([Hit(*hit) for hit in row["best"]], row["total"])
-            ranked, most = f"+({query})^0 {_BY_PROMINENCE}", max(_MOST_READ, 5 * limit)
-            (row,) = self._store.read("search_prominent", query=ranked, most=most, limit=limit)
-            if row["total"] < most or len(row["best"]) == limit:
-                return Hits([Hit(*hit) for hit in row["best"]], row["total"], row["total"] < most)
+    def search_each(self, searches: Sequence[Search]) -> list[Hits]:
+        queries = [(_any_of(phrases), limit) for phrases, limit in searches]
+        if not self.site:
+            return [self._among_all(*query) for query in queries]
+        # Most searches find few, and those take half the time without the prominences.
+        found = self._prominent([(query, limit + 1, limit) for query, limit in queries])
+        return [
+            hits if hits.complete else self._among_many(*query)
+            for hits, query in zip(found, queries, strict=True)
+        ]
+
+    def _among_many(self, query: str, limit: int) -> Hits:
+        (hits,) = self._prominent([(f"+({query})^0 {_BY_PROMINENCE}", max(_MOST_READ, 5 * limit), limit)])
         # Too few stand out, as in a store whose terms have no prominence, so every match is read.
+        return hits if hits.complete or len(hits.best) == limit else self._among_all(query, limit)
+
+    def _among_all(self, query: str, limit: int) -> Hits:
         (row,) = self._store.read("search", query=query, limit=limit)
         return Hits([Hit(*hit) for hit in row["best"]], row["total"])
+
+    def _prominent(self, searches: list[tuple[str, int, int]]) -> list[Hits]:
+        """Each is a query, the most matches to read, and the most to return."""
+        asked = [{"query": query, "most": most, "limit": limit} for query, most, limit in searches]
+        rows = sorted(self._store.read("search_prominent", searches=asked), key=itemgetter("number"))
+        return [
+            Hits([Hit(*hit) for hit in row["best"]], row["total"], row["total"] < most)
+            for row, (_, most, _) in zip(rows, searches, strict=True)
+        ]
 
     def resolve(self, names: Iterable[str]) -> dict[str, str]:
         return resolve(self._store, names, self._graph)

@@ -44,7 +44,8 @@ def test_a_word_of_thousands_of_titles_fits_in_the_servers_memory(simplewiki_sto
 
 @pytest.mark.parametrize("query", ["search", "search_prominent"])
 def test_a_search_returns_any_number_of_titles_with_the_most_viewed_first(simplewiki_store, query):
-    (row,) = simplewiki_store.read(query, query="a* b* c* s*", limit=20_000, most=100_000)
+    search = {"query": "a* b* c* s*", "limit": 20_000, "most": 100_000}
+    (row,) = simplewiki_store.read(query, **search, searches=[search])
     views = [views or 0 for _, views, _ in row["best"]]
     assert len(views) == 20_000 < row["total"]
     assert views == sorted(views, reverse=True)
