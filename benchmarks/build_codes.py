@@ -1,4 +1,4 @@
-"""Build the table of the two-letter codes of countries, of American states and of Canadian provinces.
+"""Build the table of the codes of countries, and of the states of the large English-speaking ones.
 
     python benchmarks/build_codes.py CLDR_COMMON
 
@@ -15,6 +15,7 @@ from build_gazetteer import CONTINENTS, below, containment, english_names
 from subdag_neo import matching
 
 CREDIT = "Unicode CLDR 41, copyright Unicode, Inc., under the Unicode licence."
+FEDERATIONS = ("US", "CA", "AU", "IN")
 AMBIGUOUS = ("Georgia", "New York", "Washington")
 OFFICIAL = {"FM": ["Federated States of Micronesia"]}  # where the short name is a region's
 
@@ -30,7 +31,7 @@ def main() -> None:
     places = defaultdict(list)  # for each code and place, the titles that its article may have
     for code in sorted({code for region in CONTINENTS for code in below(region, regions)} - regions.keys()):
         places[code].append([name for name in OFFICIAL.get(code, countries[code]) if len(name) > 3])
-    for code in (*parts["US"], *parts["CA"]):
+    for code in (code for country in FEDERATIONS for code in parts[country]):
         if code in states:
             name = states[code][0]
             qualified = [f"{name} (U.S. state)", f"{name} (state)"] if name in AMBIGUOUS else []

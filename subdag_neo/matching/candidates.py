@@ -98,7 +98,7 @@ def _in_wiki(index: TitleIndex, site: Site, typed: str, limit: int, ranker: Rank
     for match in rank(pool, ranker):
         if match.title in views:
             matches.append(match)
-        elif match.likely or keyword.is_variant(match.title):
+        elif (match.likely and not match.holder) or keyword.is_variant(match.title):
             see_also.append(match.title)
     candidates = Candidates(keyword.text, matches, [], own_page, primary, see_also[:_MOST_SEE_ALSO])
     holding = pool.found["holding"]

@@ -1,4 +1,4 @@
-"""The places that two letters stand for. Editors list them, though few articles give their own code."""
+"""The places that a code stands for. Editors list them, though few articles give their own code."""
 
 import json
 from functools import cache
@@ -11,7 +11,7 @@ def places_coded(code: str) -> list[list[str]]:
     >>> [titles[-1] for titles in places_coded("CA")]
     ['Canada', 'California']
     """
-    return _places().get(code, []) if len(code) == 2 else []
+    return _places().get(code, []) if len(code) <= 3 and code.isupper() else []
 
 
 @cache

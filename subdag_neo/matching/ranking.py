@@ -14,8 +14,7 @@ LIKELY = 0.3
 _LIKELY_BESIDE_TOPIC = 0.4
 # A longer list needs a page of its own. Readers seldom look for a person by the given name.
 _MOST_HOLDERS: dict[Holder, int] = {"surname": 100, "given name": 25}
-# Whoever asks for a page knows of two meanings, so the best two need less.
-_FEWEST, _PLAUSIBLE = 2, 0.15
+_PLAUSIBLE = 0.15  # for a page's first two meanings
 _KNOWN_BY_THE_NAME = 0.5
 _WORTH_SHOWING = 0.02  # for an article with no name that holds the keyword
 _BY_REDIRECT = 0.5  # redirects are many, and editors list them less than titles; no data set has them
@@ -58,11 +57,16 @@ def rank(pool: Pool, ranker: Ranker) -> list[Match]:
             likely = member in holders if member.holder else probability >= least
             matches.append(Match(member.title, probability, likely, _via(member, name), member.holder))
     matches.sort(key=lambda match: (not match.likely, -match.probability))
-    if not (pool.primary or is_abbreviation):
-        articles = {member.title for member in pool.members if not member.disambiguation}
-        best = [match for match in matches if match.title in articles and (match.likely or not match.holder)]
-        needed = [match for match in best[:_FEWEST] if match.probability >= _PLAUSIBLE]
-        matches = [replace(match, likely=True) if match in needed else match for match in matches]
+    return matches if pool.primary else _with_two_meanings(pool, matches)
+
+
+def _with_two_meanings(pool: Pool, matches: list[Match]) -> list[Match]:
+    """Whoever asks for a page knows of two meanings, so the best two need less. "NFL Draft" is none."""
+    pages = {member.title for member in pool.members if member.disambiguation}
+    unfit = {m.title for m in pool.members if m.holder or (m.in_title and pool.keyword.text.isupper())}
+    best = [m for m in matches if m.title not in pages and (m.likely or m.title not in unfit)]
+    needed = [match for match in best[:2] if match.probability >= _PLAUSIBLE]
+    matches = [replace(match, likely=True) if match in needed else match for match in matches]
     return sorted(matches, key=lambda match: not match.likely)
 
 
