@@ -18,6 +18,7 @@ from subdag_neo.matching.candidates import find_candidates
 from subdag_neo.matching.keywords import Keyword
 from subdag_neo.matching.memory import MemoryTitles
 from subdag_neo.matching.pages import is_english
+from subdag_neo.matching.pool import part_of_name
 from subdag_neo.options import Options
 
 _FULL_HITS = 20  # search hits that are fetched in full even if their titles are no meanings
@@ -63,12 +64,16 @@ class LivePool:
         with suppress(NotFoundError):  # `infer` will say so
             index = MemoryTitles.of(clean(live_graph(wiki.site, wiki.articles)).graph)
             found = find_candidates(index, self._keyword, self._options)
+            # A list of a name's holders must be whole, and only an article tells that it is a person's.
+            parts = {match.holder for match in found.matches if match.holder and match.likely and not listed}
+            word = Keyword(found.page)
             return listed + [
                 match.title
                 for match in found.matches
                 if wide
                 or match.title == found.primary
                 or (match.probability == 1 if listed else match.likely)
+                or (part_of_name(word, match.title) in parts and wiki.lacking([match.title]))
             ]
         return listed
 

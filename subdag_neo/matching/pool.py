@@ -36,6 +36,17 @@ _SURNAME_FIRST = re.compile(r"(?<![\w-])(?:Korean|Chinese|Taiwanese|Vietnamese|o
 _ONE_SYLLABLE = re.compile("[^aeiouy]*[aeiouy]+[^aeiouy]*|nguyen")
 
 
+def part_of_name(keyword: Keyword, title: str) -> Holder | None:
+    """What the keyword would be, if the title were a person's."""
+    name = _JUNIOR.sub("", unqualified(title))
+    if keyword.text.isupper() or _NO_PERSONAL_NAME.search(name):
+        return None
+    parts, size = name.split(), len(keyword.text.split())
+    if words(" ".join(parts[-size:])) == keyword.words:
+        return "surname"
+    return "given name" if words(" ".join(parts[:size])) == keyword.words else None
+
+
 class Member:
     """An article of the pool, and how it matches."""
 
@@ -125,23 +136,12 @@ class Member:
     @cached_property
     def holder(self) -> Holder | None:
         """Whether it is a person who only has the keyword as a part of their name."""
-        if (
-            not self.in_title
-            or self.meaning
-            or self.keyword.text.isupper()
-            or not self.person
-            or self.has_one_name
-        ):
+        if not self.in_title or self.meaning or not self.person or self.has_one_name:
             return None
-        name = _JUNIOR.sub("", unqualified(self.title))
-        if _NO_PERSONAL_NAME.search(name) or is_invented(self.opening, self.profile.categories):
+        if is_invented(self.opening, self.profile.categories):
             return None
-        parts, size = name.split(), len(self.keyword.text.split())
-        if words(" ".join(parts[-size:])) == self.keyword.words:
-            return "surname"
-        if words(" ".join(parts[:size])) != self.keyword.words:
-            return None
-        return "surname" if self._has_surname_first(parts) else "given name"
+        part = part_of_name(self.keyword, self.title)
+        return "surname" if part == "given name" and self._has_surname_first() else part
 
     @cached_property
     def has_one_name(self) -> bool:
@@ -161,10 +161,10 @@ class Member:
         start = text.lower().find(name.lower()) if self.in_title and not self.meaning else -1
         return text if start < 0 else f"{text[:start]}_{text[start + len(name) :]}"
 
-    def _has_surname_first(self, name: list[str]) -> bool:
+    def _has_surname_first(self) -> bool:
         """As in "Lee Myung-bak" and "Yao Ming"."""
         said = " ".join([self.opening.predicate, *self.profile.categories])
-        is_short = _ONE_SYLLABLE.fullmatch(words(name[0])[0])
+        is_short = _ONE_SYLLABLE.fullmatch(self.keyword.words[0])
         return bool(is_short and _SURNAME_FIRST.search(said)) and not re.search("American|Hong Kong", said)
 
     def _is_sort_name(self, redirect: str) -> bool:

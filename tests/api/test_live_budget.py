@@ -68,6 +68,13 @@ def explored(graph):
     return set(graph.categories["title"].gather(graph.subcategories[:, 0]))
 
 
+def test_all_holders_of_a_name_are_fetched_and_not_just_the_first_hits(server, fetch):
+    names = [f"A{first}{second} Kite" for first in "bcdfghjklmnpq" for second in "aeiouy"]
+    server.wiki = Wikipedia({name: Page(["1950 births"], f"{name} is a poet.") for name in names}, CHAIN)
+    articles = fetch("Kite").articles
+    assert sorted(articles.filter(articles["text"] != "")["title"]) == names
+
+
 @pytest.mark.parametrize(("entries", "most"), [(30, 10), (100, 30)])
 def test_a_page_keeps_to_its_budget_and_has_the_parents_of_all_own_categories(server, fetch, entries, most):
     server.wiki = Wikipedia(pages := english_shaped("Mercury", entries))
