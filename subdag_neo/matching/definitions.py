@@ -18,7 +18,7 @@ _CLAUSE = RELATIVES | AUXILIARIES | {"it", "he", "she", "there", "this", "if", "
 # Left by a template or a table that the text has lost, or a sentence that runs on.
 _DAMAGED = re.compile(
     r"[][{}|<>=:()*_…]|''|\"\"|[a-z]{2}\.\S|[a-z]{3}\. | [-,.]| (?:an?|the|of|in|about) (?:of|in|and|from) "
-    r"|^an? (?:after|before|of|in|and|from) "
+    r"|^an? (?:after|before|of|in|and|from|that|which|who) "
 )
 _SHORT_FOR = re.compile(r"(?<=[IVX]) of .*|,? (?:Inc|Ltd|Corp|Corporation|F\.C)\.?$")
 _OFFICIAL = re.compile(r"^The (?:[A-Z]\S+ ){0,2}(?:Kingdom|Republic|State|Sultanate|City|Town|Village) of ")

@@ -118,7 +118,7 @@ def describe(
         phrase = _shortened(_plainer(defining, opening, person), person, known)
         if _OF_A_WORD.match(phrase):
             phrase = ""
-        if phrase.startswith("a") and unqualified(title) == title:
+        if phrase.startswith("a") and phrase.islower() and unqualified(title) == title:
             phrase += _where(phrase.rpartition(" ")[2], categories, text, known)
         if ", " in title.partition(" (")[0] and _PLAIN_PLACE.fullmatch(phrase):
             phrase = ""  # the title says that it is a place, and where

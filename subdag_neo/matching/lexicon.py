@@ -22,8 +22,8 @@ PREPOSITIONS = _set(
 FUNCTION_WORDS = ARTICLES | CONJUNCTIONS | RELATIVES | AUXILIARIES | PREPOSITIONS
 # What follows a noun as "located" does, but does not end in -ed.
 POSTMODIFIERS = _set(
-    "active born broadcast built endemic famous found grown held known made native led notable popular "
-    "run set shot shown sold spoken sung worn written"
+    "active born broadcast built coming endemic famous found grown held known made native led left notable "
+    "popular run set shot shown sold spoken sung worn written"
 )
 ADVERBS = _set("also best better currently first most much now often sometimes well")
 # These say nothing until a clause follows: "a way [to ...]", "a group of people [who ...]".

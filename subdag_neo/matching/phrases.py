@@ -24,6 +24,7 @@ from subdag_neo.matching.lexicon import (
 
 _TOKEN = re.compile(r'"[^"]*"|“[^”]*”|[,;](?= )|(?:[^\s,;]|[,;](?! ))+')
 _BINDING = {"of", "to", "as", "than", "between", "into", "against", "over"}  # the noun before needs these
+_OF_SEVERAL = ("between", "both", "consisting", "either")  # a part of what follows these would mislead
 _UNIQUE = re.compile(r"first|second|third|last|only|most|more|same|such|\w{3,}est")
 
 
@@ -54,7 +55,7 @@ class Phrase:
         if self.tokens[0] not in ("a", "an"):
             return
         for end in range(2, self.clause_end()):
-            if self.tokens[end - 1] in RELATIVES or self.tokens[end - 1] in ("between", "either", "both"):
+            if self.tokens[end - 1] in RELATIVES or self.tokens[end - 1] in _OF_SEVERAL:
                 return
             if self._starts_modifier(end) and not self._name_goes_on(end):
                 if not self._is_whole(end):
@@ -64,7 +65,7 @@ class Phrase:
     def _turns(self, at: int) -> bool:
         """Whether ", which ...", "and was ..." or the like starts here."""
         token, following = self._padded[at : at + 2]
-        if token == ";" or (token == "," and following in ("which", "who")):
+        if token == ";" or (token == "," and following in ("which", "who", "it", "he", "she", "they")):
             return True
         if not self._can_end(at):
             return False
@@ -80,18 +81,22 @@ class Phrase:
         last = self._padded[end - 1]
         if not last.islower():
             return last not in ("", ",")
-        if last in FUNCTION_WORDS or last in ADVERBS:
+        if last in FUNCTION_WORDS or last in ADVERBS or last in POSTMODIFIERS:
             return False
+        if self._padded[end - 2] == "," and last not in lexicon().person_nouns:
+            return False  # "an author, second (to none)"
         if last == "being" and self._is_participle(end):
             return False
         if self._padded[end] in RELATIVES and not last.endswith(("ed", "ing", "such", "so")):
-            return last not in POSTMODIFIERS
+            return True
         return not lexicon().nouns.isdisjoint([last, last.removesuffix("s")])
 
     def _starts_modifier(self, at: int) -> bool:
         token, following = self._padded[at : at + 2]
         if not self._can_end(at):
             return False
+        if token in ("inside", "outside") and following.islower() and following not in ARTICLES:
+            return False  # "a football inside forward"
         if token == ",":
             return following in PREPOSITIONS or following == "that" or self._starts_second_role(at + 1)
         return (

@@ -39,7 +39,7 @@ def lay_out(closure: Closure, weights: Floats, estimator: Estimator, choice: Cho
 
     def entry(row: int, path: list[str], label: str | None) -> Entry:
         article, alternatives = closure.articles[row], list(map(alternative, plan.rivals[row]))
-        said = _described(closure, row, label or "")
+        said = described(closure, row, label or "")
         return Entry(
             title=article.title,
             weight=shares[row],
@@ -95,7 +95,7 @@ def lay_out(closure: Closure, weights: Floats, estimator: Estimator, choice: Cho
     )
 
 
-def _described(closure: Closure, row: int, heading: str) -> Description:
+def described(closure: Closure, row: int, heading: str) -> Description:
     article, dag = closure.articles[row], closure.dag
     if closure.site is None:
         return Description(article.description)

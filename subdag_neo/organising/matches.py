@@ -10,10 +10,11 @@ from subdag_neo.options import Options
 from subdag_neo.organising import Organiser
 from subdag_neo.organising.draft import Draft
 from subdag_neo.organising.holders import set_holders_apart
+from subdag_neo.organising.layout import described
 from subdag_neo.organising.lifting import lift_entries
 from subdag_neo.organising.phrases import in_english
 from subdag_neo.organising.sections import Sections
-from subdag_neo.result import Entry
+from subdag_neo.result import Entry, Result
 
 
 def draft_matches(closure: Closure, candidates: Candidates, options: Options) -> Draft:
@@ -46,8 +47,25 @@ def draft_matches(closure: Closure, candidates: Candidates, options: Options) ->
         if in_english(closure.site):
             set_holders_apart(page, candidates.primary)
         lift_entries(page, candidates.primary)
-        proposal = page.result()
+        proposal = _described_anew(page.result(), closure)
     return draft.with_proposal(proposal)
+
+
+def _described_anew(page: Result, closure: Closure) -> Result:
+    """A description omits what its heading says. But entries move, and wikitext may drop a top heading."""
+    rows = {article.title: row for row, article in enumerate(closure.articles)}
+    labels = {
+        e.title: heading.label for heading in page.headings if heading.parents for e in heading.articles
+    }
+
+    def anew(entry: Entry) -> Entry:
+        if entry.partial:
+            return entry
+        return replace(
+            entry, description=described(closure, rows[entry.title], labels.get(entry.title, "")).phrase
+        )
+
+    return page.with_entries(anew)
 
 
 def _definition(closure: Closure, title: str | None) -> str:

@@ -62,6 +62,8 @@ def _sections(outline: Outline, other_uses: str) -> Iterator[str]:
     shown = [section for section, whole in _with_subsections(entries).items() if whole]
     tops = [section for section in shown if section.parent is None]
     is_idle = len(tops) == 1 and not first and (is_thinned or tops[0].heading is None)
+    if result.primary and all(entry.holder for own in entries.values() for entry in own):
+        is_idle = False  # only the heading tells that these are not meanings
     for section in shown:
         label = section.label if section.heading else other_uses
         above = [] if is_idle and section in tops else [heading(label, 2 + section.depth - is_idle)]

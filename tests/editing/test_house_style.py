@@ -216,6 +216,12 @@ def test_wikitext_drops_headings_that_no_longer_divide_anything(sizes, page):
     assert lines_of(sizes) == page
 
 
+def test_holders_keep_their_heading_below_a_primary_topic():
+    people = Heading("People with the surname", "People with the surname", 0.1, [], SPARS)
+    page = Result("Spar", [people], [entry("Spar")], site=ENGLISH, primary="Spar").render("wikitext")
+    assert "== People with the surname ==" in page
+
+
 def test_a_holder_among_the_other_uses_does_not_make_them_a_section():
     science = Heading("Science", "Science", 0.1, [], [entry("Spar (unit)"), entry("Spar (mineral)")])
     others = [SPARS[0], entry("Spar (song)"), entry("Spar (car)")]

@@ -1,10 +1,16 @@
 """Descriptions from invented openings."""
 
+from dataclasses import replace
+
 import pytest
 
 import subdag_neo as sn
+from subdag_loaders.site import Site
+from subdag_neo.dag.closure import Article, Closure
+from subdag_neo.matching.candidates import Candidates, Match
 from subdag_neo.matching.definitions import definition
 from subdag_neo.matching.descriptions import describe
+from subdag_neo.organising.matches import draft_matches
 
 
 @pytest.mark.parametrize(
@@ -45,6 +51,19 @@ from subdag_neo.matching.descriptions import describe
         ("Spar", "Spar is a fictional sailor. He is old.", "a fictional sailor"),
         ("Spar", "The Kingdom of Spar is a country in Asia.", "a country in Asia"),
         ("Spar", 'Spar is a commune of the Aube "département" in France.', "a commune in Aube"),
+        ("Spar", "Spar is a Welsh drama series, it began on the radio in 1990.", "a Welsh drama series"),
+        (
+            "Ann Spar",
+            "Ann Spar (born 1950) is a Welsh author, second in fame in Wales to Bo Kite and to nobody else.",
+            "Welsh author, second in fame",
+        ),
+        (
+            "Ann Spar",
+            "Ann Spar (1900–1950) was a Welsh football inside forward who played for Bath.",
+            "Welsh football inside forward",
+        ),
+        ("Spar", "Spar is a trace of a wet finger left on a kite.", "a trace of a wet finger"),
+        ("Spar", "Spar is a that happened in Bath.", ""),
         # A vague phrase goes on until it says something.
         (
             "Spar",
@@ -182,3 +201,13 @@ def test_a_page_has_them(simplewiki_store):
     said = {entry.title: (entry.dates, entry.description) for entry in page.entries}
     assert said["Abraham Lincoln"] == ("1809–1865", "16th President of the United States")
     assert "President" not in said["Lincoln Memorial"][1]
+
+
+def test_a_description_keeps_what_a_lost_heading_said():
+    jobs = {f"A{letter} Spar": "writer" if letter < "h" else "actor" for letter in "bcdefghijklmno"}
+    articles = [Article(name, 1, text=f"{name} (born 1950) is a {job}.") for name, job in jobs.items()]
+    members = [(name, f"{job.capitalize()}s") for name, job in jobs.items()]
+    closure = Closure.from_edges(articles, members, [("Writers", "People"), ("Actors", "People")])
+    holders = Candidates("Spar", [Match(name, holder="surname") for name in jobs])
+    page = draft_matches(replace(closure, site=Site(language="en")), holders, sn.Options()).result
+    assert {entry.title: entry.description for entry in page.entries} == jobs
