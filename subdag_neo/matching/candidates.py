@@ -101,13 +101,13 @@ def _in_wiki(index: TitleIndex, site: Site, typed: str, limit: int, ranker: Rank
         elif (match.likely and not match.holder) or keyword.is_variant(match.title):
             see_also.append(match.title)
     candidates = Candidates(keyword.text, matches, [], own_page, primary, see_also[:_MOST_SEE_ALSO])
-    holding = pool.found["holding"]
+    holding, read = pool.found["holding"], {member.title for member in pool.members}
     return _Found(
         candidates,
         {match.title for match in matches if match.likely},
         views,
         meanings.total - len(meanings.best),
-        max(holding.total - len({*holding.best, *meanings.best}), 0),
+        max(holding.total - len({hit.title for hit in (*holding.best, *meanings.best)} & read), 0),
     )
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 from subdag_neo.matching.aliases import (
     abbreviates_another,
     initials,
+    key,
     names_given_later,
     names_in,
     names_in_lead,
@@ -24,6 +25,7 @@ from subdag_neo.matching.words import unqualified, words
 Holder = Literal["surname", "given name"]
 
 _LIMITS = {"epithets": 30, "aliases": 50, "initials": 100, "compounds": 30, "codes": 50, "synonyms": 30}
+_MOST_BY_REDIRECT = 50  # articles with the keyword only in a longer redirect; they are many and seldom listed
 _TEXT_READ = 1_000  # characters
 _JUNIOR = re.compile(r",? [JS]r\.?$")
 # "John the Baptist", "John II of France" and "Saint John" are known by the one name.
@@ -65,6 +67,8 @@ class Member:
 
     @cached_property
     def named_later(self) -> bool:
+        if not self._may_be_named:
+            return False
         text = self._without_title(self.profile.text)
         return self.keyword.key in names_given_later(text) or bool(
             self.keyword.in_quotes.search(text, 0, 500)
@@ -73,6 +77,8 @@ class Member:
     @cached_property
     def named_in_lead(self) -> bool:
         """The index knows bold terms too. Capitals after a person's name are an honour: "Ann Kite, PC"."""
+        if not self._may_be_named:
+            return False
         if self.keyword.text.isupper() and not self.by_initials and self.person:
             return False
         if not self.by_initials and not self.keyword.text.isupper() and (self.spelling or "").isupper():
@@ -148,6 +154,11 @@ class Member:
         name = _EPITHET.sub("", _RANK.sub("", unqualified(self.title)))
         return self.person and words(name) == self.keyword.words
 
+    @cached_property
+    def _may_be_named(self) -> bool:
+        """A quick test, which spares most members the reading of their names."""
+        return "aliases" in self._found_by or self.keyword.key in key(self._without_title(self.profile.text))
+
     @property
     def _has_a_comma_of_its_own(self) -> bool:
         """As "Sugar, We're Goin Down" has, where "Sugar, Ohio" has a qualifier."""
@@ -207,9 +218,11 @@ def gather(index: TitleIndex, keyword: Keyword, meanings: Hits, limit: int) -> P
     for name, search in found.items():
         for hit in search.best:
             found_by[hit.title].add(name)
+    by_redirect = [title for title in titles if found_by[title] == {"holding"} and not keyword.is_in(title)]
+    unread = set(by_redirect[_MOST_BY_REDIRECT:])
     members = [
         Member(keyword, profile, hits[profile.title].disambiguation, found_by[profile.title])
-        for profile in index.profiles(titles, _TEXT_READ)
+        for profile in index.profiles([title for title in titles if title not in unread], _TEXT_READ)
     ]
     return Pool(keyword, members, found, index.size)
 

@@ -34,9 +34,10 @@ class Ranker:
         values = values.reshape(len(rows), len(self.features)).round(4)  # as they were in fitting
         n_trees, n_inner = self.splits.shape
         trees, nodes = np.arange(n_trees), np.zeros((len(rows), n_trees), np.intp)
+        starts = np.arange(len(rows))[:, None] * len(self.features)
         for _ in range(n_inner.bit_length()):
-            tested = np.take_along_axis(values, self.splits[trees, nodes], axis=1)
-            nodes = 2 * nodes + 1 + (tested > self.thresholds[trees, nodes])
+            at = trees * n_inner + nodes  # flat positions are several times quicker than pairs
+            nodes = 2 * nodes + 1 + (values.take(starts + self.splits.take(at)) > self.thresholds.take(at))
         log_odds = self.bias + self.leaves[trees, nodes - n_inner].sum(axis=1)
         return np.asarray(1 / (1 + np.exp(-log_odds)))
 

@@ -159,6 +159,12 @@ def test_the_dictionary_finds_what_never_names_the_word():
     assert "Gold" not in matches("AU", ["Gold", "AU (film)"], site=Site(language="de"))
 
 
+def test_of_many_matches_by_a_longer_redirect_only_the_best_known_are_read():
+    index = MemoryTitles([Profile(f"Kite {n}", n, [f"Old Elm Lane {n}"]) for n in range(80)])
+    found = find_candidates(index, "Elm")
+    assert (set(found.titles), found.left_out) == ({f"Kite {n}" for n in range(30, 80)}, 30)
+
+
 def test_a_synonym_may_be_a_redirect():
     assert "Kwangchow" in matches("Canton", [Profile("Kwangchow", 9, ["Guangzhou"])])
 
