@@ -6,7 +6,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from subdag_neo.matching.definitions import defining_phrase, in_english, is_about, is_sound
-from subdag_neo.matching.lexicon import FUNCTION_WORDS, GENERAL_WORDS, SETTLEMENTS, VAGUE_NOUNS, lexicon
+from subdag_neo.matching.lexicon import (
+    FUNCTION_WORDS,
+    GENERAL_WORDS,
+    POSTMODIFIERS,
+    SETTLEMENTS,
+    VAGUE_NOUNS,
+    lexicon,
+)
 from subdag_neo.matching.openings import Opening, read_opening
 from subdag_neo.matching.pages import is_english
 from subdag_neo.matching.people import is_invented, is_person, life_dates
@@ -196,7 +203,11 @@ def _without_known_places(said: str, known: set[str]) -> str:
     if not places or " and " in places[2] or " or " in places[2]:
         return said
     kept = list(takewhile(lambda place: _adds_to(place, known), places[2].split(", ")))
-    return f"{places[1]} in {', '.join(kept[:2])}" if kept else re.sub(" (?:found|based)$", "", places[1])
+    if kept:
+        return f"{places[1]} in {', '.join(kept[:2])}"
+    noun_group, _, last = places[1].rpartition(" ")
+    is_participle = last in POSTMODIFIERS or (last.endswith("ed") and last not in lexicon().nouns)
+    return noun_group if is_participle and " " in noun_group else places[1]
 
 
 def _where(noun: str, categories: list[str], text: str, known: set[str]) -> str:

@@ -22,16 +22,16 @@ PREPOSITIONS = _set(
 FUNCTION_WORDS = ARTICLES | CONJUNCTIONS | RELATIVES | AUXILIARIES | PREPOSITIONS
 # What follows a noun as "located" does, but does not end in -ed.
 POSTMODIFIERS = _set(
-    "active born broadcast built coming endemic famous found grown held known made native led left notable "
-    "popular run set shot shown sold spoken sung worn written"
+    "absent active beginning born broadcast built coming ending endemic famous found grown held known made "
+    "native led left notable popular present run set shot shown sold spoken sung worn written"
 )
 ADVERBS = _set("also best better currently first most much now often sometimes well")
 # These say nothing until a clause follows: "a way [to ...]", "a group of people [who ...]".
 VAGUE_NOUNS = _set(
-    "act action activity amount area concept condition device entity form group idea individual item kind "
-    "land list man material means member method number object one part people period person piece place "
-    "plan point process rank series situation society state substance system technique thing things time "
-    "title tool type way woman words"
+    "act action activity adolescent adult amount area concept condition device entity form group idea "
+    "individual item kind land list man material means member method number object one part people period "
+    "person piece place plan point process rank series situation society state substance system technique "
+    "thing things time title tool type way woman words"
 )
 # Nor do these say enough alone, though they may end a phrase: "an astronomical event".
 GENERAL_WORDS = _set(
