@@ -181,7 +181,12 @@ def read_results(store: Store, pages: Sequence[str]) -> list[Result]:
 
 
 def delete_result(store: Store, page: str) -> None:
-    marker.write(store, store.graph().id, lambda transaction: _delete(transaction, [page]))
+    def work(transaction: Transaction) -> None:
+        _delete(transaction, [page])
+        if transaction.rows("marked_page") == [{"page": page}]:
+            transaction.rows("write_marginals", page=page, marginals={}, parents={})
+
+    marker.write(store, store.graph().id, work)
 
 
 def copy_results(old: Connection, new: Connection) -> None:

@@ -106,6 +106,15 @@ def test_an_article_may_have_megabytes_of_redirects(tmp_path):
         store.stop()
 
 
+def test_deleting_a_result_takes_only_its_own_marginals_off_the_graph(store):
+    for page in ("First", "Second", "Third"):
+        sn.infer(page, articles=["Item 1", "Item 2"], store=store)
+    sn.delete_result("First", store)
+    assert store.read("marked_page") == [{"page": "Third"}]
+    sn.delete_result("Third", store)
+    assert store.read("explore/highest_marginals") == []
+
+
 @pytest.mark.parametrize("count", [1, 100])
 def test_the_closure_is_that_of_a_plain_search(store, extremes, count):
     _, _, edges, members = extremes
