@@ -32,6 +32,7 @@ RESULT = Result(
     see_also=["Spur (disambiguation)"],
     partial_matches=["Spar buoy"],
     left_out=3,
+    options={"k": 4},  # or so short a page would have no headings
 )
 
 

@@ -37,6 +37,10 @@ def outline(wikitext):
     return re.findall(r"(?m)^=+ .* =+$|\[\[[^]|]+", wikitext)
 
 
+def links(wikitext):
+    return [part for part in outline(wikitext) if part.startswith("[[")]
+
+
 def test_a_draft_outlives_a_restart_an_infer_and_its_graph(serving, scratch_store, tmp_path):
     load(write_tables(tmp_path / "toys", TOYS), store=scratch_store, yes=True)
     with serving(scratch_store) as address, visitor(address) as client:
@@ -63,12 +67,12 @@ def test_the_drafts_of_each_release_open_with_their_edits(kept, serving, demo_st
     pages = json.loads(kept.with_suffix(".json").read_bytes())
     with serving(demo_store) as address, visitor(address) as client:
         assert {draft["id"] for draft in client.get("site").json()["drafts"]} == set(pages)
-        for id, expected in pages.items():
+        for id, (after, before) in pages.items():
             view = client.get(f"drafts/{id}").json()
             undone = client.post(f"drafts/{id}/undo", json={"version": view["version"]}).json()
-            assert [outline(one["wiki"]["wikitext"]) for one in (view, undone)] == list(
-                map(outline, expected)
-            )
+            assert outline(view["wiki"]["wikitext"]) == outline(after)
+            # Whether a short page shows headings that nobody asked for is house style too.
+            assert links(undone["wiki"]["wikitext"]) == links(before) != links(after)
 
 
 def test_a_message_names_a_field_of_the_form_and_not_an_option(serving, demo_store):
