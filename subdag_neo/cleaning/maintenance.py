@@ -67,8 +67,7 @@ def _named_among(titles: pl.Series, site: Site | None, *kinds: str) -> Mask:
     language = site.language.partition("-")[0] if site else ""  # "zh-Hans" has the rules of "zh"
     rules = [named for code, named in _rules().items() if not language or code in ("en", language)]
     patterns = (pattern for named in rules for kind in kinds for pattern in named.get(kind, ()))
-    any_rule = "|".join(f"(?:{pattern})" for pattern in patterns)  # one pass over millions of titles
-    return _matching(titles, [any_rule] if any_rule else [])
+    return _matching(titles, patterns)
 
 
 def _glob(pattern: str) -> str:
@@ -76,10 +75,10 @@ def _glob(pattern: str) -> str:
 
 
 def _matching(titles: pl.Series, patterns: Iterable[str]) -> Mask:
-    tests = [pl.col("title").str.contains(pattern) for pattern in patterns]
-    if not tests:
+    any_pattern = "|".join(f"(?:{pattern})" for pattern in patterns)  # one pass over millions of titles
+    if not any_pattern:
         return np.zeros(len(titles), dtype=np.bool_)
-    return titles.to_frame().select(pl.any_horizontal(tests)).to_series().to_numpy()
+    return titles.str.contains(any_pattern).to_numpy()
 
 
 def _parents_in(edges: Edges, mask: Mask) -> NDArray[np.int64]:

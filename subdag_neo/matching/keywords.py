@@ -1,6 +1,7 @@
 """A keyword, and the ways in which a name can match it."""
 
 import re
+from functools import cached_property
 
 from subdag_neo.matching.aliases import LONGEST_INITIALS, key
 from subdag_neo.matching.codes import places_coded
@@ -25,10 +26,16 @@ class Keyword:
             self.plural = words(re.sub("(?<=[^aeiou])y$", "ie", text) + ending)
         self._stem = self.words[-1][:-1] if any(map(str.isalnum, text)) else ""  # its plural has that too
         self.variants = [self.plural, ["the", *self.words], ["the", *self.plural]] if english else []
-        self.in_any_case = re.compile(rf"\b{re.escape(text)}\b", re.IGNORECASE)
-        self.in_quotes = re.compile(rf'(?:called|known as) [^.]{{0,50}}?["“](?i:{re.escape(text)})[,.]?["”]')
         self.places = places_coded(text) if english else []
         self.synonyms = synonyms(self.key) if english else {}
+
+    @cached_property
+    def in_any_case(self) -> re.Pattern[str]:
+        return re.compile(rf"\b{re.escape(self.text)}\b", re.IGNORECASE)
+
+    @cached_property
+    def in_quotes(self) -> re.Pattern[str]:
+        return re.compile(rf'(?:called|known as) [^.]{{0,50}}?["“](?i:{re.escape(self.text)})[,.]?["”]')
 
     def searches(self) -> dict[str, list[str]]:
         """The phrases that find its pool. Each search has a limit of its own, so none crowds another out."""

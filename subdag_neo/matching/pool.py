@@ -69,7 +69,7 @@ class Member:
     def named_later(self) -> bool:
         if not self._may_be_named:
             return False
-        text = self._without_title(self.profile.text)
+        text = self._text_without_title
         return self.keyword.key in names_given_later(text) or bool(
             self.keyword.in_quotes.search(text, 0, 500)
         )
@@ -157,7 +157,11 @@ class Member:
     @cached_property
     def _may_be_named(self) -> bool:
         """A quick test, which spares most members the reading of their names."""
-        return "aliases" in self._found_by or self.keyword.key in key(self._without_title(self.profile.text))
+        return "aliases" in self._found_by or self.keyword.key in key(self._text_without_title)
+
+    @cached_property
+    def _text_without_title(self) -> str:
+        return self._without_title(self.profile.text)
 
     @property
     def _has_a_comma_of_its_own(self) -> bool:

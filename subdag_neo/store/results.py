@@ -39,13 +39,8 @@ def save_result(store: Store, result: Result, graph_id: str | None = None) -> No
     """Replace the page's result, and the categories' marginals and chosen edges, in one transaction."""
     graph_id = graph_id or store.graph().id
     row = _row(result, graph_id)
-
-    def work(transaction: Transaction) -> None:
-        _replace(transaction, [row])
-        _tie_to_graph(transaction, result)
-
     with store.keeping_ancestry():
-        marker.write(store, graph_id, work)
+        marker.write(store, graph_id, lambda transaction: _save(transaction, result, row))
 
 
 def rehearse_saving(store: Store, result: Result, graph_id: str) -> None:
@@ -55,12 +50,16 @@ def rehearse_saving(store: Store, result: Result, graph_id: str) -> None:
         pass
 
     def work(transaction: Transaction) -> None:
-        _replace(transaction, [_row(result, graph_id)])
-        _tie_to_graph(transaction, result)
+        _save(transaction, result, _row(result, graph_id))
         raise RehearsedError
 
     with suppress(RehearsedError):
         marker.write(store, graph_id, work)
+
+
+def _save(transaction: Transaction, result: Result, row: dict[str, Any]) -> None:
+    _replace(transaction, [row])
+    _tie_to_graph(transaction, result)
 
 
 def bring_forward(store: Store, page: str) -> None:

@@ -75,9 +75,8 @@ def cause_in(output: Path, home: Path) -> str:
     causes = [
         line for line in lines if line.startswith("Caused by") or "ERROR" in line or "Exception" in line
     ]
-    return (causes or [line for line in lines if line and "--verbose" not in line] or ["it was ended."])[-1][
-        :400
-    ]
+    printed = [line for line in lines if line and "--verbose" not in line]
+    return (causes or printed or ["it was ended."])[-1][:400]
 
 
 def is_disk_full(folder: Path) -> bool:
